@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 from operator import attrgetter
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from jurat import locations
-from jurat.config.schema import Config, Mode, Profile
+from jurat.config.schema import Config
 from jurat.config.typed import convert
 from jurat.errors import ConfigError
 
@@ -36,36 +36,18 @@ def _tighten(user: Loaded, path: str) -> Loaded:
     project, keys = _read(path)
     if not keys:
         return user
-    config = user.config
-    strict_rules = tuple(rule for rule in project.rules if rule.verdict != "pass")
-    tightest: dict[str, Any] = {
-        "profile": max(config.profile, project.profile, key=get_args(Profile).index),
-        "mode": max(config.mode, project.mode, key=get_args(Mode).index),
-        "sensitive_paths": config.sensitive_paths + project.sensitive_paths,
-        "rules": config.rules + strict_rules,
-    }
-    changes = {key: tightest[key] for key in keys if key in tightest and tightest[key] != getattr(config, key)}
-    origins = dict(user.origins)
-    for key, value in changes.items():
-        origins[key] = f"{origins[key]}, {path}" if key in origins and isinstance(value, tuple) else path
-    config = config._replace(**changes)
-    ignored = [key for key in keys if key not in tightest]
-    ignored += [key for key in ("profile", "mode") if key in keys and getattr(project, key) != getattr(config, key)]
-    ignored += ["rules with the verdict pass"] if strict_rules != project.rules else []
-    loaded = Loaded(config, origins, tuple(ignored))
-    for section in ("supervise", "run"):
-        for name, value in getattr(config, section).tightened(getattr(project, section)).items():
-            loaded = _take(loaded, f"{section}.{name}", value, project, path)
-    return loaded
-
-
-def _take(loaded: Loaded, key: str, tightest: Any, project: Config, path: str) -> Loaded:
-    """Takes the project's value of a dotted key, if it gives one and that is the `tightest`."""
-    if key not in loaded.ignored or attrgetter(key)(project) != tightest:
-        return loaded
-    origins = loaded.origins | ({} if attrgetter(key)(loaded.config) == tightest else {key: path})
-    ignored = tuple(each for each in loaded.ignored if each != key)
-    return Loaded(_replaced(loaded.config, key, tightest), origins, ignored)
+    config, origins, ignored = user.config, dict(user.origins), []
+    tightest = config.tightened(project)
+    for key in keys:
+        own, wanted = attrgetter(key)(config), attrgetter(key)(project)
+        value, adds_up = tightest.get(key, own), isinstance(own, tuple)
+        if value != own:
+            config = _replaced(config, key, value)
+            origins[key] = f"{origins[key]}, {path}" if adds_up and key in origins else path
+        if key not in tightest or (value != wanted and not adds_up):
+            ignored.append(key)
+    ignored += ["rules with the verdict pass"] * any(rule.verdict == "pass" for rule in project.rules)
+    return Loaded(config, origins, tuple(ignored))
 
 
 def _replaced(section: Any, key: str, value: Any) -> Any:
@@ -80,13 +62,14 @@ def _read(path: str) -> tuple[Config, tuple[str, ...]]:
         if not os.path.isfile(path) or os.path.getsize(path) > MAX_BYTES:
             raise ValueError("it is not a file of at most 1 MiB")
         with open(path, encoding="utf-8-sig") as file:
-            return _parse(file.read())
+            return parse_config(file.read())
     except (OSError, ValueError, RecursionError) as error:
         raise ConfigError(f"cannot use {path}: {error}", "correct or remove the file") from error
 
 
 @lru_cache(maxsize=8)
-def _parse(text: str) -> tuple[Config, tuple[str, ...]]:
+def parse_config(text: str) -> tuple[Config, tuple[str, ...]]:
+    """The settings, and the dotted keys that `text` gives. Raises ValueError."""
     import tomllib
 
     table = tomllib.loads(text)

@@ -1,6 +1,6 @@
 """Every setting, with its type and default."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from jurat.config.journal import JournalConfig
 from jurat.config.judge import JudgeConfig
@@ -40,3 +40,14 @@ class Config(NamedTuple):
     judge: JudgeConfig = JudgeConfig()
     run: RunConfig = RunConfig()
     supervise: SuperviseConfig = SuperviseConfig()
+
+    def tightened(self, project: "Config") -> dict[str, Any]:
+        """The stricter value of each setting that a project may give, by its dotted name."""
+        return {
+            "profile": max(self.profile, project.profile, key=get_args(Profile).index),
+            "mode": max(self.mode, project.mode, key=get_args(Mode).index),
+            "sensitive_paths": self.sensitive_paths + project.sensitive_paths,
+            "rules": self.rules + tuple(rule for rule in project.rules if rule.verdict != "pass"),
+            **{f"run.{key}": value for key, value in self.run.tightened(project.run).items()},
+            **{f"supervise.{key}": value for key, value in self.supervise.tightened(project.supervise).items()},
+        }
