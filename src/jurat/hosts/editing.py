@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from jurat import locations
 from jurat.errors import ConfigError, StorageError
 from jurat.hosts.json_text import parsed, rewritten
-from jurat.private_files import write_private
+from jurat.private_files import locked, write_private
 from jurat.sealing import Sealer
 
 Settings = dict[str, Any]
@@ -36,6 +36,19 @@ def edit_files(edits: Mapping[str, Edit], *, remove: bool, dry_run: bool) -> lis
         except OSError as error:
             raise StorageError(f"cannot write {path}: {error.strerror}") from error
     return list(planned)
+
+
+def rewrite_file(path: str, edit: Edit) -> bool:
+    """For a file of jurat's own, which needs no record of how it was. Returns whether it changed."""
+    try:
+        os.makedirs(folder := os.path.dirname(path), exist_ok=True)
+        with locked(folder):
+            before = read_text(path) or ""
+            if (after := _applied(edit, path, before)) != before:
+                _write(path, after)
+    except OSError as error:
+        raise StorageError(f"cannot write {path}: {error.strerror}") from error
+    return after != before
 
 
 def read_text(path: str) -> str | None:
@@ -85,7 +98,7 @@ def toml_edit(change: Callable[[Settings], None]) -> Edit:
             with suppress(tomllib.TOMLDecodeError):
                 if tomllib.loads(written) == wanted:
                     return written if written.strip() else ""
-        raise ValueError("its layout does not let jurat's entries be edited safely")
+        raise ValueError("its layout does not let it be edited safely")
 
     return edit
 

@@ -3,25 +3,71 @@ from typing import Any
 
 import click
 
+from jurat import locations
 from jurat.cli.output import echo_json, json_option
+from jurat.text import printable
 
 
-@click.command()
+@click.group(invoke_without_command=True)
 @json_option
-def command(as_json: bool) -> None:
-    """Show every setting's effective value, and where it came from.
+@click.pass_context
+def command(context: click.Context, as_json: bool) -> None:
+    """Show every setting's effective value and where it came from, or change one.
 
     \b
     Example:
       jurat config --json
     """
+    if context.invoked_subcommand is None:
+        _show(as_json)
+
+
+@command.command("set")
+@click.argument("key")
+@click.argument("value")
+@json_option
+def set_setting(key: str, value: str, as_json: bool) -> None:
+    """Change a setting in your own config. Text is taken as it is; numbers, lists and tables are TOML.
+
+    \b
+    Examples:
+      jurat config set profile strict
+      jurat config set judge.daily_budget 0.50
+      jurat config set writable_paths '["~/datasets"]'
+    """
+    _change(key, value, as_json)
+
+
+@command.command("unset")
+@click.argument("key")
+@json_option
+def unset_setting(key: str, as_json: bool) -> None:
+    """Take a setting out of your own config, so that its default applies.
+
+    \b
+    Example:
+      jurat config unset judge.daily_budget
+    """
+    _change(key, None, as_json)
+
+
+def _change(key: str, value: str | None, as_json: bool) -> None:
+    from jurat.cli.config_editing import change_setting
+
+    changed, file = change_setting(key, value), locations.user_config()
+    if as_json:
+        echo_json({"key": key, "changed": changed, "user_file": file})
+    else:
+        state = f"{'now' if changed else 'already'} {'unset' if value is None else 'set'}"
+        click.echo(printable(f"{key} is {state} in {file}"))
+
+
+def _show(as_json: bool) -> None:
     import json
 
-    from jurat import locations
     from jurat.config import load_with_origins
     from jurat.pipeline.library import current_folder
     from jurat.secrets import redact_data
-    from jurat.text import printable
 
     loaded = load_with_origins(locations.project_root(current_folder()))
     settings = {
