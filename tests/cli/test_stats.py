@@ -3,6 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from jurat import gate
 from jurat.cli.app import app
 from jurat.journal import append
 
@@ -19,7 +20,7 @@ def history():
         rules = ["git.discard"] if verdict == "ask" else []
         append("decision", {"verdict": verdict, "mode": mode, "ms": ms, "rules": rules}, project="/a")
     append("approval", {"approved": True}, project="/a")
-    model = {"backend": "b", "model": "m", "questions": 2}
+    model = {"backend": "b", "model": "m", "questions": 2, "command": "check"}
     append("judgment", {**model, "requests": 1, "tokens": 300, "cost": 0.1, "ms": 80})
     append("judgment", {**model, "cached": True, "saved_tokens": 300, "saved_cost": 0.1, "cost": None, "ms": 1})
 
@@ -50,7 +51,25 @@ def test_judgments_are_counted(history):
         "saved_cost": 0.1,
         "latency_ms": {"median": 80, "p95": 80, "p99": 80, "max": 80},
         "models": [{"backend": "b", "model": "m", "calls": 2, "tokens": 300, "cost": 0.1}],
+        "commands": [{"command": "check", "calls": 2, "cached": 1, "questions": 4, "tokens": 300, "cost": 0.1}],
     }
+
+
+def test_usage_is_shown_by_command_and_by_model(project, judge_server):
+    usage = {"input_tokens": 9_000, "output_tokens": 0, "cost": 0.25}
+    answers = {"answer": {"type": "noul", "noul": 0.9}}
+    judge_server.replies = [(200, {"model": "large", "answers": answers, "usage": usage})]
+    CliRunner().invoke(app, ["check", "Is it?", "--text", "one", "--model", "large"])
+    for _ in range(2):
+        gate("some-tool sync")
+    used = json.loads(stats("--json"))["judgments"]
+    assert [(each["command"], each["calls"], each["cached"]) for each in used["commands"]] == [
+        ("check", 1, 0),
+        ("gate", 2, 1),
+    ]
+    assert sum(each["tokens"] for each in used["commands"]) == used["tokens"]
+    lines = [" ".join(line.split()) for line in stats().splitlines()]
+    assert {"check 1 9,000 $0.2500", "typesafe large 1 9,000 $0.2500"} < set(lines)
 
 
 def test_the_report_has_a_bar_for_each_day(history):

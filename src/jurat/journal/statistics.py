@@ -46,6 +46,10 @@ def summarize(records: Iterable[Record], first_day: date, last_day: date) -> dic
                 {"backend": backend, "model": model, **_amounts(used, ("calls", "tokens", "cost"))}
                 for (backend, model), used in sorted(tally.models.items())
             ],
+            "commands": [
+                {"command": command, **_amounts(used, ("calls", "cached", "questions", "tokens", "cost"))}
+                for command, used in sorted(tally.commands.items(), key=lambda item: (-item[1]["tokens"], item[0]))
+            ],
         },
         "errors": total["errors"],
         "days": [
@@ -63,6 +67,7 @@ class _Tally:
     def __init__(self) -> None:
         self.days: defaultdict[date, Counter[str]] = defaultdict(Counter)
         self.models: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self.commands: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.rules: Counter[str] = Counter()
         self.decision_ms: defaultdict[date, list[float]] = defaultdict(list)
         self.judgment_ms: list[float] = []
@@ -97,7 +102,9 @@ class _Tally:
 
     def _add_judgment(self, day: date, data: dict[str, Any]) -> None:
         amounts = {name: data.get(name) or 0 for name in _AMOUNTS}
-        self.days[day].update({"judgments": 1, "cached": int(bool(data.get("cached"))), **amounts})
+        amounts["cached"] = int(bool(data.get("cached")))
+        self.days[day].update({"judgments": 1, **amounts})
+        self.commands[data.get("command") or "unknown"].update({"calls": 1, **amounts})
         self.models[data.get("backend") or "", data.get("model") or ""].update({"calls": 1, **amounts})
         if data.get("ms") is not None and not data.get("cached"):
             self.judgment_ms.append(data["ms"])

@@ -20,7 +20,7 @@ _WIDEST_SPARKLINE = 45
 @click.option("--project", metavar="DIR", help="Only the project that holds this folder.")
 @json_option
 def command(days: int, project: str | None, as_json: bool) -> None:
-    """Count verdicts, rules, prompts saved, latency, and the cost of judgments.
+    """Count verdicts, rules, prompts saved, latency, and the cost of judgments by command and by model.
 
     \b
     Example:
@@ -86,9 +86,15 @@ def _judgments(judgments: dict[str, Any], days: list[dict[str, Any]]) -> Iterato
     yield _row("  from the cache", f"{judgments['cached']:,}", saved)
     if judgments["latency_ms"]["median"] is not None:
         yield _row("  median time", f"{judgments['latency_ms']['median']:.0f} ms")
-    for used in judgments["models"]:
-        spent = f"{count(used['calls'], 'call')}, {count(used['tokens'], 'token')}, {_dollars(used['cost'])}"
-        yield "  " + printable(f"{used['backend']} {used['model']}: {spent}")
+    yield from _usage("By command", [(used["command"], used) for used in judgments["commands"]])
+    yield from _usage("By model", [(f"{used['backend']} {used['model']}", used) for used in judgments["models"]])
+
+
+def _usage(title: str, rows: list[tuple[str, dict[str, Any]]]) -> Iterator[str]:
+    width = max(15, *(len(printable(name)) for name, _ in rows))
+    yield "\n" + click.style(f"{title:<{width + 2}}{'calls':>11}{'tokens':>15}{'cost':>11}", bold=True)
+    for name, used in rows:
+        yield f"  {printable(name):<{width}}{used['calls']:>11,}{used['tokens']:>15,}{_dollars(used['cost']):>11}"
 
 
 def _row(label: str, figure: str, *notes: str) -> str:
