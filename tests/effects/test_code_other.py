@@ -147,6 +147,7 @@ def test_php(busy_project):
         """
         ask  unlink("notes" . ".md");
         ask  foreach (glob("data/*") as $f) { unlink($f); }
+        ask  array_map("unlink", glob("data/*"));
         ask  $pdo->exec("DROP TABLE users");
         ask  echo file_get_contents(".env");
         ask  shell_exec("rm -r data");

@@ -116,7 +116,7 @@ def _start(scene: Scene, call: Use) -> Value:
     command, rest = call.at(0, "args"), call.at(1)
     if is_a(rest, list, tuple):
         command = [command, *rest]
-    elif call.chain in ("system", "exec") and scene.language != "php" and call.given[1:]:
+    elif call.chain in ("system", "exec", "sh", "nox.session.run") and scene.language != "php" and call.given[1:]:
         command = call.given
     output = scene.start(command, call.at(-1, "cwd", None), call.at(-1, "input", ""))
     is_shown = call.method in ("system", "passthru", "call", "checkcall", "run") or call.at(-1, "stdio") == "inherit"
@@ -184,9 +184,9 @@ def _change_folder(scene: Scene, call: Use) -> None:
 _MEANINGS: dict[str, Meaning] = {
     """shutil.rmtree rmtree removetree file.path.rmtree file.path.removetree rimraf rimraf.rimraf rimraf. del del.delete
     del.deletea fs.remove fs.emptydir fileutils.rmrf fileutils.rmr fileutils.removedir fileutils.removeentry
-    file.deletedirectory file.cleandirectory""": _delete(True),
+    file.deletedirectory file.cleandirectory rmrf rmr""": _delete(True),
     """os.remove os.unlink pathlib.path.unlink remove fs.unlink unlink file.delete file.unlink fileutils.rm
-    fileutils.rmf""": _delete(False),
+    fileutils.rmf rmf""": _delete(False),
     "fs.rm fs.rmdir deno.remove": _delete(None),
     "open io.open codecs.open gzip.open fopen file.open fs.open": _open,
     """fs.readfile fs.readjson fs.createreadstream file.read io.read filegetcontents parseinifile
@@ -215,7 +215,9 @@ _MEANINGS: dict[str, Meaning] = {
     console.table process.stdout.write puts p pp echo say printr vardump logging.warning logging.error""": _print,
     """os.system os.popen subprocess.run subprocess.call subprocess.checkcall subprocess.checkoutput subprocess.popen
     subprocess.getoutput subprocess.getstatusoutput childprocess.exec childprocess.execfile childprocess.spawn execa
-    execa.execa shelljs.exec bun.spawn system exec shellexec passthru $ zx.$ bun.$ execa.$""": _start,
+    execa.execa shelljs.exec bun.spawn system exec shellexec passthru $ zx.$ bun.$ execa.$ sh invoke.context.run
+    invoke.context.sudo invoke.run nox.session.run""": _start,
+    "os.kill process.kill": lambda scene, call: scene.start(["kill", "-TERM", call.at(0)]) if call.at(1) != 0 else None,
     "eval function vm.runinthiscontext vm.runinnewcontext": _evaluate,
     "require import importlib.importmodule": _require,
     "os.path.join pathlib.path pathlib.purepath path path.join path.resolve file.join pathlib.path.joinpath": _join,
@@ -253,6 +255,9 @@ _MEANINGS: dict[str, Meaning] = {
     "len": lambda _, call: len(call.at(0)) if is_a(call.at(0), tuple) else SOMETHING,
     "enumerate": lambda scene, call: [[SOMETHING, item] for item in scene.items(call.at(0))],
     "list sorted set tuple reversed array.from": lambda scene, call: list(scene.items(call.at(0, default=[]))),
+    "arraymap": lambda scene, call: [
+        use(scene, Use(scene.text(call.at(0)), None, [item], {})) for item in scene.items(call.at(1))
+    ],
     "dict": lambda _, call: call.at(0, default=call.named),
     """str string os.fspath os.path.normpath url.fileurltopath util.promisify shlex.quote textwrap.dedent text
     sqlalchemy.text compile""": lambda _, call: call.at(0),

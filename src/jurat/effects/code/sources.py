@@ -12,9 +12,9 @@ from jurat.shell.values import is_known
 
 MAX_IMPORTED = 1 << 16
 _DESTROYING = """rmtree remove unlink rimraf rm( rmsync rmdir rm_ recursive emptydir delete destroy drop truncate flush
-    terminate system exec spawn subprocess"""
+    terminate system exec spawn subprocess kill"""
 _TELLING = """.del purge .sync( write open dump copy rename move replace( _contents passthru ` eval env read stdin http
-    fetch request query call sql fs"""
+    fetch request query call sql fs .run( .sudo("""
 _IMPORTS = r"""(?m)^[ \t]*(?:from|import) ([\w.]+)(?: import \(?\s*(\w+))?|['"](\.\.?/[^'"\n]*)"""
 
 
@@ -24,6 +24,8 @@ def may_destroy(source: str) -> bool:
 
 def may_matter(scene: Scene) -> bool:
     """Without one of these words, or a module of the project's, code has no call that the scan knows."""
+    if scene.language == "ruby" and re.search(r"\bsh\b", scene.source):
+        return True
     if may_destroy(scene.source) or any(map(scene.source.lower().__contains__, _TELLING.split())):
         return True
     imports = re.findall(_IMPORTS, scene.source)

@@ -5,16 +5,7 @@ from typing import NamedTuple
 
 from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options
-from jurat.effects.programs.spec import each, table
-
-
-def _reader(module: str, function: str) -> Handler:
-    def handle(call: Call) -> bool:
-        handled = getattr(import_module(f"jurat.effects.tasks.{module}"), function)(call)
-        call.may_fail = True
-        return handled is not False
-
-    return handle
+from jurat.effects.programs.spec import table
 
 
 class Console(NamedTuple):
@@ -37,22 +28,35 @@ class Console(NamedTuple):
         return True
 
 
-_CONSOLES = table(
+class Runner(NamedTuple):
+    names: str
+    module: str
+    function: str
+    subcommand: str = ""
+
+    def __call__(self, call: Call) -> bool:
+        if self.subcommand and call.args[:1] != [self.subcommand]:
+            return False
+        handled = getattr(import_module(f"jurat.effects.tasks.{self.module}"), self.function)(call)
+        call.may_fail = True
+        return handled is not False
+
+
+PROGRAMS: dict[str, Handler] = table(
     Console("artisan", "tinker", "php", "--execute"),
     Console("rails", "runner r console c", "ruby"),
     Console("manage.py django-admin django", "shell shell_plus", "python", "-c --command"),
     Console("flask", "shell", "python"),
+    Runner("npm pnpm yarn bun", "packages", "package_manager"),
+    Runner("npm-run-all npm-run-all2 run-s run-p", "packages", "run_all"),
+    Runner("turbo lerna nx", "packages", "monorepo"),
+    Runner("concurrently conc", "packages", "concurrently"),
+    Runner("make gmake", "make", "make"),
+    Runner("deno composer mise poe pdm rye hatch pipenv pixi makers", "listed", "run_listed"),
+    Runner("cargo", "listed", "run_listed", subcommand="make"),
+    Runner("task go-task", "taskfile", "task"),
+    Runner("just", "just", "just"),
+    Runner("rake rails", "coded", "rake"),
+    Runner("invoke inv nox", "coded", "python_tasks"),
+    Runner("tox", "tox", "tox"),
 )
-
-PROGRAMS: dict[str, Handler] = {
-    **_CONSOLES,
-    **each("npm pnpm yarn bun", _reader("packages", "package_manager")),
-    **each("npm-run-all npm-run-all2 run-s run-p", _reader("packages", "run_all")),
-    **each("turbo lerna nx", _reader("packages", "monorepo")),
-    **each("concurrently conc", _reader("packages", "concurrently")),
-    **each("make gmake", _reader("make", "make")),
-    **each("deno composer mise poe pdm rye hatch pipenv pixi makers", _reader("listed", "run_listed")),
-    **each("task go-task", _reader("taskfile", "task")),
-    "just": _reader("just", "just"),
-    "cargo": lambda call: call.args[:1] == ["make"] and _reader("listed", "run_listed")(call),
-}
