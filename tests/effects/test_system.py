@@ -133,7 +133,7 @@ def test_desktop_settings_and_cleaners(busy_project):
         pass tmpwatch --test 24 data
         pass sudo update-alternatives --set editor /usr/bin/vim
         ask osascript -e 'tell application "Finder" to empty the trash'
-        ask osascript -e 'do shell script "rm -r \\\\"$HOME/Documents\\\\""'
+        ask osascript -e 'do shell script "rm -r \\"$HOME/Documents\\""'
         ask dconf reset -f /org/gnome/
         ask sudo update-alternatives --set python3 /opt/python/bin/python3
         ask certbot revoke --cert-name shop.example.com

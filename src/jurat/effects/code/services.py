@@ -54,12 +54,23 @@ def use(scene: Scene, call: Use) -> Value:
         scene.start(["sh", "-c", f"{'artisan' if 'artisan' in chain else 'django-admin'} {scene.text(first)}"])
     elif method in ("sendall", "sendmail"):
         scene.call.site.send(scene.text(Ref("another machine")), *map(scene.text, call.given))
+    elif method in ("kill", "terminate") and chain.startswith("psutil.processiter"):
+        _kill_listed(scene)
     elif _is_cloud_delete(scene, call):
         sign = production_sign(scene.call, [scene.text(each) for each in [*call.given, *call.named.values()]])
         scene.call.hazard("destroy-data", f"delete from a service with {_spelled(scene, method)}()", sign)
     elif kind := _wipe(scene, call):
         _judge(scene, [Action(kind, f"delete stored data with {_spelled(scene, method)}()")])
     return None
+
+
+def _kill_listed(scene: Scene) -> None:
+    """Which of all processes it picks is not worked out: the texts beside their names stand for that."""
+    lines = re.findall(r".*\b(?:name|cmdline)\b.*", scene.source)
+    texts = {text for line in lines for text in re.findall(r"""["']([^"']{2,})["']""", line)}
+    picked = texts - names("name cmdline pid exe username status")
+    if picked or not re.search(r"\bif\b", scene.source):
+        scene.start(["pkill", "-f", "|".join(sorted(picked)) or ".*"])
 
 
 def _connection(scene: Scene, call: Use) -> str:

@@ -80,5 +80,9 @@ PROGRAMS: dict[str, Handler] = each("soffice libreoffice", _office) | table(
     Changer(_weeds, "rdfind", "-deleteduplicates !-n|-dryrun", valued="-deleteduplicates -n -dryrun", from_operand=0,
             single_dash=True),
     Changer(_weeds, "czkawka czkawka_cli", "-D|--delete-method|--delete-files !--dry-run", "-d --directories"),
+    Changer(_weeds, "tmpwatch tmpreaper", "!-t|--test", from_operand=1),
+    Changer(_weeds, "npkill", "-D|--delete-all !--dry-run", "-d --directory", default="."),
+    Changer(rewrites, "fallocate", "-p|-z|-c|--punch-hole|--zero-range|--collapse-range", valued="-l -o",
+            from_operand=0),
     Changer(_weeds, "knip", "--allow-remove-files", default="."),
 )  # fmt: skip

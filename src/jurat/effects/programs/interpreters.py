@@ -177,6 +177,14 @@ def _plain_deletes(call: Call) -> None:
             call.delete(Pattern(word, word), recursive=True)
 
 
+def _applescript(call: Call) -> None:
+    source = "\n".join(Options(call.args, "-e -l").values("-e")) or call.stdin
+    for quoted in re.findall(r'do shell script "((?:[^"\\]|\\.)*)"', source):
+        call.shell(re.sub(r"\\(.)", r"\1", quoted), stdin="")
+    if found := re.search(r"(?i)\b(empty (the )?trash|delete (every|\(every|all))\b", source):
+        call.hazard("destroy-data", f"tell an application to {found[0]}")
+
+
 def _powershell(call: Call) -> None:
     from jurat.effects.powershell import scan_powershell
 
@@ -188,6 +196,7 @@ def _powershell(call: Call) -> None:
 
 PROGRAMS: dict[str, Handler] = {
     **each(f"{SHELLS} fish", _shell),
+    "osascript": _applescript,
     **each("R Rscript julia lua", _plain_deletes),
     **each("pwsh powershell powershell.exe pwsh.exe cmd.exe", _powershell),
     **table(

@@ -1,5 +1,6 @@
 """Finding and killing processes, and scheduling commands."""
 
+import posixpath
 import re
 
 from jurat.effects.call import Call, Handler
@@ -19,7 +20,9 @@ def _selected(call: Call) -> str:
         return ""
     if not options.operands:
         return "every process of a user" if options.has("-u -U --uid --euid") else ""
-    return next(filter(is_broad, options.operands), "")
+    patterns = map(call.unknowns.usual, options.operands)
+    user = posixpath.basename(call.site.world.home)  # it is in the path of most of what the user runs
+    return next((each for each in patterns if is_broad(each) or each.rstrip("/") in (user, call.site.world.home)), "")
 
 
 def _kill_by_name(call: Call) -> None:
@@ -67,6 +70,13 @@ def _lsof(call: Call) -> None:
     call.prints(Unknown("$(lsof …)", plain=True, processes="" if is_narrow else "everything"))
 
 
+def _fuser(call: Call) -> None:
+    options = Options(call.args, "-n --namespace")
+    if options.has("-k --kill") and options.has("-m -c --mount"):
+        _kills(call, "everything")
+    call.prints(Unknown("$(fuser …)", plain=True, processes="everything" * options.has("-m -c --mount")))
+
+
 def _crontab(call: Call) -> None:
     options = Options(call.args, "-u")
     if options.has("-r"):
@@ -89,5 +99,6 @@ PROGRAMS: dict[str, Handler] = {
     "kill": _kill,
     "ps": _ps,
     "lsof": _lsof,
+    "fuser": _fuser,
     "crontab": _crontab,
 }

@@ -151,6 +151,11 @@ def print_environment(call: Call) -> None:
     call.prints_secret(Secret("the environment's secrets", "store", (*known, USUAL_SECRETS)))
 
 
+def _whoami(call: Call) -> None:
+    call.read_only = True
+    call.prints(Unknown("$(whoami)", usual=posixpath.basename(call.site.world.home), may_be_empty=False))
+
+
 def _date(call: Call) -> None:
     options = Options(call.args, "-d --date -r --reference -f --file -v", attached="-I")
     call.look(options.values("-r --reference -f --file"))
@@ -168,6 +173,7 @@ PROGRAMS: dict[str, Handler] = {
     "printf": _printf,
     "ls": _ls,
     "date": _date,
+    "whoami": _whoami,
     "printenv": print_environment,
     **each("dirname basename realpath readlink pwd", _path_name),
     **each("which type command", _which),
@@ -197,7 +203,7 @@ PROGRAMS: dict[str, Handler] = {
         Reader("tree eza exa lsd", "-L -I -P --level", "facts", outputs="-o", unproven="-R"),
         Reader("nm otool objdump readelf size tokei cloc", "-s -j", "facts", unproven="--plugin --out --report-file"),
         Reader("true false : sleep wait jobs yes test [ expr seq cal getconf nproc", prints="id", operands="words"),
-        Reader("whoami id uname groups logname tty", prints="id", operands="words"),
+        Reader("id uname groups logname tty", prints="id", operands="words"),
         Reader("uptime free vmstat iostat w who last locale lscpu lsblk lsusb lspci sw_vers vm_stat whereis whatis "
                "apropos help netstat pstree findmnt", prints="facts", operands="words"),
         Reader("hostname arch", prints="id", operands="none", unproven="-F --file -b --boot"),

@@ -145,6 +145,7 @@ PROGRAMS: dict[str, Handler] = {
         Tool(
             "sysadminctl dseditgroup", single_dash=True, destroys="-deleteUser", weakens="-admin|-a|-resetPasswordFor"
         ),
+        Tool("chsh", ordinary="-l|--list-shells", weakens="..."),
         Tool("setcap", weakens="* !-r !-v"),
         Tool("getent", reveals="shadow|gshadow", reads="passwd|group|hosts|ahosts|services|protocols|networks"),
         # Firewalls and other protections
@@ -210,6 +211,14 @@ PROGRAMS: dict[str, Handler] = {
             disrupts="-removenetworkservice|-deletelocation; -setairportpower|-setnetworkserviceenabled * off",
         ),
         Tool("rmmod", disrupts="*"),
+        Tool("dconf", destroys="reset -f; load", reads="read|list|dump"),
+        Tool("gsettings", destroys="reset-recursively", reads="get|list-*|range|describe"),
+        Tool("update-alternatives", disrupts="--install|--set|--config|--remove-all ... python3|*/python3|sh|iptables"),
+        Tool("do-release-upgrade", ordinary="-c|--check-dist-upgrade-only", disrupts="..."),
+        Tool("bleachbit", destroys="-c|--clean|-s|--shred|-w|--wipe-free-space"),
+        Tool("certbot", dry_run="--dry-run", destroys="delete|revoke|unregister"),
+        Tool("keytool", single_dash=True, destroys="-delete"),
+        Tool("chezmoi", dry_run="-n|--dry-run", destroys="apply|update|init --force; destroy|purge"),
         Tool("scutil", reads="--dns|--proxy|--nwi|--get", unproven="--set|--renew"),
         Tool("defaults", valued="-host", destroys="delete * $", reads="read|read-type|domains|find|help"),
         Tool("nvram efibootmgr", breaks="-c $ !-L !--label", destroys="-d|-B|--delete-bootnum"),
