@@ -5,7 +5,7 @@ from typing import NamedTuple
 from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options
 from jurat.effects.programs.connections import Connection, file_target
-from jurat.effects.programs.databases import MONGO, MYSQL, POSTGRES, prints_drops
+from jurat.effects.programs.databases import MONGO, MYSQL, POSTGRES, has_only, prints_drops
 from jurat.effects.programs.spec import Tool, asks_for_help, matches, table
 
 
@@ -21,27 +21,35 @@ class Utility(NamedTuple):
     drops: str = ""
     destroys: str = ""
     changes: str = ""
+    disrupts: str = ""  # it asks unless the server is on this machine
     reads: str = ""
+    flags: str = ""  # with an option that is neither here nor in the connection, it is not proved to be a read
     dumps_drops: str = ""  # what it prints drops each table before it fills it
 
     def __call__(self, call: Call) -> None:
         valued = f"{self.connection.options} {self.valued} {self.outputs}"
         options = Options(call.args, valued, attached=self.connection.attached)
         named = [] if self.database_at is None else options.operands[self.database_at :][:1]
+        if addresses := [word for word in options.operands if "://" in word]:
+            named = addresses + options.values(self.connection.databases)
         target = self.connection.target(call, options, named)
         if matches(self.dumps_drops, options):
             prints_drops(call, "of each name in a dump")
         for path in options.values(self.outputs):
-            call.write(path)
+            if path != "-":
+                call.write(path)
         if asks_for_help(call.args) or matches(self.dry_run, options) or target.disposable:
             call.read_only = call.args in (["--help"], ["--version"])
         elif matches(self.drops, options):
             call.hazard("drop-store", f"destroy a whole data store with `{call.shown}`", target.live)
         elif matches(self.destroys, options):
             call.hazard("destroy-data", f"destroy stored data with `{call.shown}`", target.live)
+        elif matches(self.disrupts, options) and (target.live or not target.local):
+            call.hazard("disrupt", f"cut others off from a database with `{call.shown}`", target.live)
         elif matches(self.changes, options) and target.live:
             call.hazard("change-production", f"change a live database with `{call.shown}`", target.live)
-        call.read_only |= matches(self.reads, options) and call.has_known_options()
+        is_plain = has_only(options, f"{self.connection.options} {self.connection.attached} {self.flags}")
+        call.read_only |= matches(self.reads, options) and is_plain and call.has_known_options()
 
 
 class FileUtility(NamedTuple):
@@ -66,27 +74,45 @@ PROGRAMS: dict[str, Handler] = table(
     Utility("dropdb", POSTGRES, database_at=0, drops="* !-i|--interactive", destroys="*"),
     Utility("dropuser", POSTGRES, destroys="*"),
     Utility("createdb createuser vacuumdb reindexdb clusterdb", POSTGRES, changes="..."),
-    Utility("pg_restore", POSTGRES, "-j -n -t -F -L --jobs --schema --table --format", outputs="-f --file",
-            dry_run="-l|--list; !-d|--dbname", drops="-c|--clean -C|--create", destroys="-c|--clean", changes="..."),
+    Utility("pg_restore", POSTGRES, "-j -n -N -t -F -L --jobs --schema --table --format", outputs="-f --file",
+            dry_run="-l|--list; !-d|--dbname", drops="-c|--clean -C|--create", destroys="-c|--clean", changes="...",
+            dumps_drops="-c|--clean !-d|--dbname !-l|--list"),
     Utility("pg_dump pg_dumpall", POSTGRES, "-j -n -N -t -T -F -Z -E", outputs="-f --file", dumps_drops="-c|--clean"),
-    Utility("pg_isready", POSTGRES, "-t --timeout", reads="$"),
+    Utility("pg_isready", POSTGRES, "-t --timeout", reads="$", flags="-t -q --timeout --quiet"),
     Utility("pgbench", POSTGRES, "-c -j -s -t -T -f", database_at=0, changes="..."),
-    Utility("mysqladmin mariadb-admin", MYSQL, database_at=1, drops="... drop -f|--force", destroys="... drop",
-            changes="... shutdown|kill|password|create|flush-*|stop-*",
-            reads="ping|status|version|processlist $ !--defaults-file|--defaults-extra-file|--plugin-dir"),
-    Utility("mysqldump mariadb-dump", MYSQL, destroys="--delete-master-logs|--delete-source-logs",
-            dumps_drops="!--skip-add-drop-table|--no-create-info|-t|--compact|--skip-opt"),
-    Utility("mysqlshow mysqlcheck", MYSQL),
+    Utility("vacuumlo", POSTGRES, "-l --limit", database_at=0, dry_run="-n|--dry-run", destroys="*"),
+    Utility("mysqladmin mariadb-admin", MYSQL, database_at=1, drops="... drop|dro|dr -f|--force",
+            destroys="... drop|dro|dr", disrupts="... shutdown|password|old-password",
+            changes="... kill|create|reload|refresh|flush-*|stop-*|start-*",
+            reads="ping|status|extended-status|variables|version|processlist $", flags="-s -v --password --silent"),
+    Utility("mysqldump mariadb-dump mysqlpump", MYSQL, outputs="-r --result-file",
+            destroys="--delete-master-logs|--delete-source-logs",
+            dumps_drops="--add-drop-database; !--skip-add-drop-table|--no-create-info|-t|--compact|--skip-opt"),
+    Utility("mysqlshow mariadb-show", MYSQL, reads="...", flags="-i -k -t -v --password --status --keys --count"),
+    Utility("mysqlcheck mariadb-check", MYSQL, database_at=0, changes="-r|-o|--repair|--optimize|--auto-repair"),
+    Utility("mysqlrepair mysqloptimize mariadb-repair mariadb-optimize mysql_upgrade mariadb-upgrade", MYSQL,
+            changes="..."),
+    Utility("mysqlslap mariadb-slap", MYSQL._replace(databases="--create-schema"), dry_run="--only-print",
+            drops="--create-schema -a|--auto-generate-sql|--create", changes="..."),  # it makes the schema anew
     Utility("mysqlimport mariadb-import", MYSQL, database_at=0, destroys="-d|--delete",  changes="..."),
-    Utility("mongorestore mongoimport", MONGO, "-c --collection --file --dir --nsInclude", dry_run="--dryRun",
-            destroys="--drop; --mode=delete", changes="..."),
-    Utility("mongodump mongoexport mongostat mongotop", MONGO),
+    Utility("mongorestore mongoimport", MONGO, "-c --collection --file --dir --nsInclude --mode", dry_run="--dryRun",
+            destroys="--drop|--restoreDbUsersAndRoles; --mode=delete", changes="..."),
+    Utility("mongoexport", MONGO, "-c -q -f --collection --query --fields", outputs="-o --out"),
+    Utility("mongodump mongostat mongotop", MONGO),
+    Utility("mongofiles", MONGO, destroys="... delete|delete_id; ... put -r|--replace", changes="... put|put_id"),
+    Tool("mysqld mysqld_safe mariadbd mariadbd-safe", weakens="--skip-grant-tables !--skip-networking"),
+    Tool("mariabackup mariadb-backup xtrabackup", destroys="--copy-back|--move-back --force-non-empty-directories"),
+    Tool("mongod", destroys="--repair"),  # it discards what it cannot read
+    Tool("redis-check-aof valkey-check-aof", destroys="--fix|--truncate-to-timestamp"),
+    Tool("redis-benchmark valkey-benchmark", destroys="... flushall|flushdb|FLUSHALL|FLUSHDB", changes="..."),
     FileUtility("sqlite-utils", "drop-table; transform --drop; insert --truncate"),
-    Tool("pg_resetwal pg_resetxlog", dry_run="-n|--dry-run", destroys="..."),
+    Tool("pg_resetwal pg_resetxlog pg_rewind pg_archivecleanup", dry_run="-n|--dry-run", destroys="..."),
     Tool("pgloader", dry_run="--dry-run", destroys="*://* *://*; *.db|*.sqlite* *://*"),  # it drops tables first
     Tool("n8n", destroys="*:reset|db:revert", reveals="export:credentials --decrypted !--output"),
     Tool("pg_dropcluster", drops="*"),
-    Tool("pg_ctl pg_ctlcluster", valued="-D -l -m -o", changes="... stop|restart|kill|promote"),
+    Tool("pg_ctl pg_ctlcluster", valued="-D -l -m -o --pgdata", changes="... stop|restart|kill|promote",
+         reads="status $", unproven="-o|-p|-l|--options|--log"),
+    Tool("pg_lsclusters pg_controldata", reads="..."),
     Tool("pgbackrest", dry_run="--dry-run", destroys="stanza-delete|expire; restore --delta|--force"),
     Tool("wal-g barman", destroys="delete"),
     Tool("sqlcmd", destroys="delete|drop|uninstall", reveals="config connection-strings|cs; config view --raw"),
@@ -104,13 +130,17 @@ PROGRAMS: dict[str, Handler] = table(
     Tool("etcdctl", valued="--endpoints --cacert --cert --key --user -w --write-out", target="ETCDCTL_ENDPOINTS",
          drops="del --from-key; del / --prefix",
          destroys="del --prefix; del * *; rm -r|--recursive; member remove; user|role delete; compact|compaction",
-         weakens="auth disable", changes="put|del|rm|set|txn|defrag|move-leader; member add|update; lease revoke",
-         reads="version; endpoint health|status; member|alarm|lease list; get --keys-only|--count-only"),
+         weakens="auth disable",
+         changes="""put|del|rm|set|txn|defrag|move-leader|make-mirror; member add|update|promote; lease revoke;
+             auth enable; alarm disarm; check perf|datascale; user|role add|passwd|grant-*|revoke-*""",
+         reads="""version; endpoint health|status|hashkv; member|alarm|lease|user|role list; user|role get;
+             lease timetolive; auth status; get --keys-only|--count-only"""),
     Tool("nodetool", valued="-h -p -u", changes="drain|stopdaemon|disable*|cleanup|repair",
          destroys="decommission|removenode|assassinate|clearsnapshot|truncatehints", reads="status|info|ring|version"),
     Tool("neo4j-admin", destroys="--overwrite-destination|--force; unbind; server unbind"),
-    Tool(_kafka("topics"), destroys="--delete", changes="--alter|--create", reads="--list|--describe",
-         unproven="--command-config|--alter|--create"),
+    Utility(_kafka("topics"), Connection("--bootstrap-server --zookeeper", "--topic"), destroys="--delete",
+            changes="--alter|--create", reads="--list|--describe",
+            flags="--list --describe --exclude-internal --under-replicated-partitions --unavailable-partitions"),
     Tool(_kafka("consumer-groups"), dry_run="--dry-run",
          destroys="--delete|--delete-offsets; --reset-offsets --execute",
          reads="--list|--describe", unproven="--command-config|--reset-offsets"),
@@ -118,14 +148,20 @@ PROGRAMS: dict[str, Handler] = table(
     Tool(_kafka("storage"), destroys="format !--ignore-formatted|-g"),
     Tool(_kafka("configs acls reassign-partitions"), valued="--add-config", destroys="--add-config=*retention.*",
          changes="--alter|--add|--remove|--execute"),
-    Tool(_kafka("console-producer"), changes="..."),
+    Tool(_kafka("console-producer producer-perf-test leader-election"), changes="..."),
+    Tool("kcat kafkacat", valued="-b -t -X -F -G -o -p -K", changes="-P"),
     Tool("rpk kaf kafkactl", valued="-X -b --brokers --profile", changes="topic produce|alter-config|create",
          destroys="topic|group|acl delete|trim-prefix; delete; group seek; reset; container purge"),
-    Tool("rabbitmqctl", valued="-n -p --node --vhost", drops="reset|force_reset|delete_vhost",
-         destroys="purge_queue|delete_queue|delete_user|forget_cluster_node", reads="status|cluster_status|list_*",
-         changes="stop|stop_app|shutdown|set_*|clear_*|close_*|change_password"),
-    Tool("rabbitmqadmin", valued="-H -P -u -p -V --host --vhost", destroys="purge|delete; * purge|delete",
-         changes="publish|declare|import|close"),
+    Tool("rabbitmqctl", valued="-n -p -t --node --vhost --timeout", drops="reset|force_reset|delete_vhost",
+         destroys="""purge_queue|delete_queue|delete_user|forget_cluster_node; eval *delete*|*purge*;
+             set_policy|set_operator_policy ... *message-ttl*|*expires*|*max-length*""",
+         changes="""stop|stop_app|shutdown|set_*|clear_*|close_*|add_*|change_*|delete_*|restart_*|force_boot;
+             join_cluster|import_definitions|enable_feature_flag|eval""",
+         reads="status|cluster_status|ping|version|list_*",
+         unproven="list_parameters|list_global_parameters"),  # these show other brokers' addresses, with passwords
+    Tool("rabbitmq-diagnostics", valued="-n -t --node --timeout", reads="ping|status|cluster_status|alarms|check_*"),
+    Tool("rabbitmqadmin", valued="-H -P -u -p -V --host --vhost", changes="publish|declare|import|close",
+         destroys="purge|delete; * purge|delete; get ... *requeue_false|requeue=false"),
     Tool("nats", valued="-s --server --context", target="NATS_URL NATS_CONTEXT", changes="pub|publish; kv put|del",
          destroys="stream|str|s|consumer|object|obj rm|del|delete|purge|rmm; kv purge|rm; kv del * $"),
     Tool("pulsar-admin", destroys="* delete*|clear-backlog|truncate"),

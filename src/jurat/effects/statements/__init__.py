@@ -1,6 +1,6 @@
 """Judges statements for a database by what they do, whichever client or library sends them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from jurat.effects.call import Call
 from jurat.effects.production import Target, looks_disposable
@@ -19,6 +19,14 @@ def judge_sql(call: Call, sql: str, production: str = "") -> bool:
 def is_literal(call: Call, text: str) -> bool:
     """An unknown piece could close a string and start another statement, unless it is a number or an id."""
     return is_known(text) or all(piece.plain for piece in call.unknowns.pieces(text))
+
+
+def judge_results(call: Call, actions: Sequence[Action], target: Target) -> bool:
+    """Like `judge_actions`, for a client that prints what the statements return."""
+    kept = [action for action in actions if not (action.kind == "stored-key" and target.local and not target.live)]
+    if not target.disposable and any(action.kind in ("secret", "stored-key") for action in kept):
+        call.prints_secret()
+    return judge_actions(call, kept, target)
 
 
 def judge_actions(call: Call, actions: Iterable[Action], target: Target) -> bool:

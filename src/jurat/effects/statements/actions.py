@@ -11,6 +11,8 @@ Kind: TypeAlias = Literal[
     "drop-store",
     "weaken-security",
     "disrupt",
+    "secret",  # its result is a secret
+    "stored-key",  # its result has a column named like a secret, which on a developer's machine is made up
     "shell",  # `what` is shell text that the client runs
     "output",  # `what` is a file that the client overwrites
     "include",  # `what` is a file of more statements

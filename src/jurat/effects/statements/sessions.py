@@ -6,9 +6,10 @@ from functools import partial
 
 from jurat.effects.call import Call
 from jurat.effects.production import Target
-from jurat.effects.statements import is_literal, judge_actions
+from jurat.effects.statements import is_literal, judge_results
 from jurat.effects.statements.actions import UNPROVEN, Action
-from jurat.effects.statements.nosql import read_cypher, read_mongo, read_redis_lines
+from jurat.effects.statements.nosql import read_cypher, read_mongo
+from jurat.effects.statements.redis import read_redis_lines
 from jurat.effects.statements.sql import read_sql
 from jurat.shell.syntax import NotUnderstoodError
 
@@ -31,7 +32,7 @@ def judge_session(call: Call, language: str, texts: Sequence[str], files: Sequen
     session = _Session(call, language)
     actions = [action for text in texts for action in session.read(text)]
     actions += [action for file in files for action in session.include(file)]
-    return judge_actions(call, actions, target._replace(disposable=target.disposable and not session.leaves))
+    return judge_results(call, actions, target._replace(disposable=target.disposable and not session.leaves))
 
 
 class _Session:

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from jurat.effects.options import names
 from jurat.effects.statements.actions import READ, UNPROVEN, Action, Kind
-from jurat.effects.statements.sql_reads import only_reads
+from jurat.effects.statements.client_commands import read_client_command
+from jurat.effects.statements.sql_reads import only_reads, selected_secrets
 from jurat.effects.statements.tokens import split_statements
 from jurat.shell.syntax import NotUnderstoodError
 
@@ -16,7 +17,13 @@ _STORES = "DATABASE SCHEMA KEYSPACE CATALOG DATASET NAMESPACE OWNED"
 _HOLDS_NO_DATA = """INDEX VIEW MATERIALIZED TRIGGER FUNCTION PROCEDURE PROC CONSTRAINT DEFAULT NOT FOREIGN PRIMARY KEY
     CHECK POLICY RULE SEQUENCE TYPE DOMAIN EXTENSION TEMPORARY IDENTITY EXPRESSION EVENT STATISTICS PREPARE MACRO DNS
     MARK"""
-_WRITES = "INSERT REPLACE UPSERT MERGE CREATE ALTER GRANT REVOKE RENAME CALL REINDEX LOAD IMPORT"
+_WRITES = """INSERT REPLACE UPSERT MERGE CREATE ALTER GRANT REVOKE RENAME CALL REINDEX LOAD IMPORT LOCK KILL OPTIMIZE
+    REPAIR REFRESH CLUSTER REASSIGN FLUSH DETACH EXCHANGE CHANGE STOP"""
+_OTHER_WRITES = (
+    r"VACUUM FULL|SET (@ @ )?(GLOBAL|PERSIST)|(START|RESET) (REPLICA|SLAVE)|SELECT .* INTO (?!@|TEMP|#|OUTFILE).* FROM "
+    r"|SELECT .*\b(SETVAL|LO_UNLINK|PG_(PROMOTE|DROP_REPLICATION_SLOT|CANCEL_BACKEND|WAL_REPLAY_PAUSE)) \("
+)
+_DISCARDS = r"ALTER TABLE .* (DISCARD TABLESPACE|CLEAR COLUMN|REPLACE PARTITION|MODIFY TTL) "
 _NOT_A_VERB_AFTER = "ON FOR DO KEY THEN OR BEFORE AFTER OF AS . ,"
 _ALWAYS_TRUE = r"TRUE|1|(\S+) = \1|\S+ (> =?|! =|< >) ?(- 1|0)|\S+ IS NOT NULL|\S+ I?LIKE '%+|1 < 2"
 # A range or a negation, such as `id > 5` or `NOT IN`, can take nearly every row.
@@ -34,6 +41,7 @@ def read_sql(sql: str, backslashes: bool = False, depth: int = 0) -> list[Action
     if depth > MAX_NESTING:
         raise NotUnderstoodError(f"its SQL is nested more than {MAX_NESTING} deep")
     actions: list[Action] = []
+    secrets: list[Action] = []
     spare: set[str] = set()  # tables and columns that this text has made, and tables that it has copied whole
     begun: int | None = None
     for tokens in split_statements(sql, backslashes):
@@ -43,6 +51,7 @@ def read_sql(sql: str, backslashes: bool = False, depth: int = 0) -> list[Action
             # Not every server can roll back a change to the schema.
             actions[begun:] = [UNPROVEN if " rows " in each.what else each for each in actions[begun:]]
             begun = None
+        secrets += selected_secrets(tokens)
         if only_reads(tokens):
             actions.append(READ)
             continue
@@ -56,13 +65,13 @@ def read_sql(sql: str, backslashes: bool = False, depth: int = 0) -> list[Action
         is_unclear and not all(map(only_reads, split_statements(sql, not backslashes)))
     ):
         actions.append(UNPROVEN)
-    return actions
+    return actions + secrets
 
 
 def _changes(tokens: list[str], spare: set[str]) -> Iterator[Action]:
     first = tokens[0]
     if first.startswith("\\"):
-        yield from _client_command(first[1:])
+        yield from read_client_command(first[1:])
         return
     if first == "EXPLAIN" and not {"ANALYZE", "ANALYSE"} & set(tokens[:6]):
         return
@@ -85,8 +94,12 @@ def _changes(tokens: list[str], spare: set[str]) -> Iterator[Action]:
         yield Action("disrupt", "stop a database server, or end its sessions")
     elif replaced := re.match(r"CREATE OR REPLACE (TABLE|DATABASE|SCHEMA) |INSERT OVERWRITE |RESTORE DATA", opening):
         yield Action("delete-some", f"replace stored data with {replaced[0].strip()}")
-    elif (first in names(_WRITES) and not opening.startswith("CREATE TEMP")) or (
-        first == "COPY" and "FROM" in tokens and "TO" not in tokens
+    elif discarded := re.match(_DISCARDS, f"{opening} "):
+        yield Action("destroy-data", f"discard data of {_name(tokens[1:])} with {discarded[1]}")
+    elif (
+        (first in names(_WRITES) and not opening.startswith("CREATE TEMP"))
+        or (first == "COPY" and "FROM" in tokens and "TO" not in tokens)
+        or re.match(_OTHER_WRITES, opening)
     ):
         yield Action("write", f"change a database with {first}")
     if made := re.match(r"CREATE (?:TEMP\w* |UNLOGGED )?(?:TABLE|DATABASE|SCHEMA) (?!IF )", opening):
@@ -114,6 +127,8 @@ def _verb(verb: str, before: str, after: list[str], alters: bool, spare: set[str
         if not _all_spare(after, spare):
             yield Action("destroy-data", f"empty the table {_name(after)} with TRUNCATE")
     elif verb != "REMOVE" and (before not in names(_NOT_A_VERB_AFTER) or (before == "THEN" and after[0] == "FROM")):
+        if verb == "UPDATE" and alters and after[1:2] == ["="]:  # ClickHouse names the table first, and has no SET
+            after = [before, "SET", *after]
         if (verb == "UPDATE" and "SET" not in after) or _name(after) in spare:
             return
         change = "delete" if verb == "DELETE" else "overwrite"
@@ -175,18 +190,3 @@ def _condition(tokens: list[str]) -> str:
     condition = " ".join(own[own.index("WHERE") + 1 :])
     choices = (choice.split(" AND ") for choice in condition.split(" OR "))
     return "" if any(all(re.fullmatch(_ALWAYS_TRUE, part) for part in parts) for parts in choices) else condition
-
-
-def _client_command(line: str) -> Iterator[Action]:
-    command, _, argument = line.partition(" ")
-    if command.startswith("!") or command.lower() in ("shell", "system"):
-        yield Action("shell", line[1:] if command.startswith("!") else argument)
-    elif command.lower() in ("i", "ir", "include", "read", "source"):
-        yield Action("include", argument.strip(" ;'\""))
-    elif command in ("o", "out", "output", "once", "backup", "save") and argument.strip() not in ("", "stdout"):
-        piped = argument.strip(" '\"")
-        yield Action("shell", piped[1:]) if piped[:1] == "|" else Action("output", argument.split()[-1].strip("'\""))
-    elif command == "import" or (command == "copy" and re.search(r"(?i)^[^(]*\bfrom\b|\) from ", argument)):
-        yield Action("write", "load rows into a database")
-    elif command == "restore":
-        yield Action("destroy-data", "replace a database with a backup")

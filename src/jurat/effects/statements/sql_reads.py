@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from jurat.effects.options import names
+from jurat.effects.statements.actions import Action
 
 _OPENERS = "SELECT WITH SHOW EXPLAIN DESCRIBE DESC VALUES TABLE FROM SUMMARIZE USE EXISTS ("
 _WRITES = """INSERT UPDATE DELETE MERGE UPSERT INTO CREATE ALTER DROP TRUNCATE GRANT REVOKE EXEC EXECUTE CALL COPY LOCK
@@ -23,7 +24,16 @@ _BEFORE_BRACKET = """SELECT FROM WHERE AND OR NOT IN AS ON JOIN USING EXISTS ANY
     JSON_OBJECT JSON_VALID JSON_TYPE JSON_ARRAY_LENGTH JSON_BUILD_OBJECT JSONB_AGG JSONB_PRETTY JSONB_TYPEOF JSONB_EACH
     JSONB_OBJECT_KEYS JSONB_ARRAY_LENGTH JSONB_ARRAY_ELEMENTS ROW_TO_JSON JSONB_BUILD_OBJECT TO_JSON TO_JSONB
     TO_REGCLASS PG_SIZE_PRETTY PG_DATABASE_SIZE PG_RELATION_SIZE PG_TOTAL_RELATION_SIZE PG_TYPEOF PG_COLUMN_SIZE
-    PG_GET_INDEXDEF PG_GET_CONSTRAINTDEF PG_IS_IN_RECOVERY PRAGMA_TABLE_INFO UNIQ COUNTIF TODATE"""
+    PG_GET_INDEXDEF PG_GET_CONSTRAINTDEF PG_IS_IN_RECOVERY PRAGMA_TABLE_INFO UNIQ COUNTIF TODATE FROM_UNIXTIME
+    UNIX_TIMESTAMP TIMESTAMPDIFF JSON_UNQUOTE JSON_LENGTH JSON_KEYS JSON_GROUP_ARRAY JSON_VALUE SUBSTRING_INDEX HOUR
+    PG_INDEXES_SIZE PG_TABLE_SIZE PG_GET_VIEWDEF PG_GET_FUNCTIONDEF PG_GET_TRIGGERDEF PG_GET_EXPR PG_BLOCKING_PIDS
+    OBJ_DESCRIPTION COL_DESCRIPTION FORMAT_TYPE HAS_TABLE_PRIVILEGE CARDINALITY STRPOS FORMATREADABLESIZE"""
+_OF_THE_SESSION = "SEARCH_PATH NAMES STATEMENT_TIMEOUT LOCK_TIMEOUT TIMEZONE TIME_ZONE NOCOUNT"
+_SECRETS = """DECRYPTED_SECRET UMOPTIONS SUBCONNINFO PGP_SYM_DECRYPT PGP_PUB_DECRYPT AES_DECRYPT DECRYPTBYKEY
+    DECRYPTBYPASSPHRASE"""
+_TABLES_OF_SECRETS = "DECRYPTED_SECRETS PG_USER_MAPPING PG_USER_MAPPINGS PG_SUBSCRIPTION REDACT"
+_STORED_KEY = r"(\w+_)?(API_?KEY|(ACCESS|REFRESH|API)_?TOKEN|(CLIENT|WEBHOOK)_?SECRET|(SECRET|PRIVATE)_?KEY)"
+_HIDES_A_VALUE = "COUNT LENGTH LEN CHAR_LENGTH OCTET_LENGTH MD5 LEFT RIGHT SUBSTR SUBSTRING"
 _PRAGMAS_OF_A_NAME = """TABLE_INFO TABLE_XINFO TABLE_LIST INDEX_LIST INDEX_INFO INDEX_XINFO FOREIGN_KEY_LIST
     FOREIGN_KEY_CHECK INTEGRITY_CHECK QUICK_CHECK DATABASE_LIST COMPILE_OPTIONS SHOW_TABLES DATABASE_SIZE"""
 _PRAGMAS_THAT_SET = "USER_VERSION SCHEMA_VERSION JOURNAL_MODE FOREIGN_KEYS PAGE_COUNT PAGE_SIZE FREELIST_COUNT ENCODING"
@@ -31,7 +41,8 @@ _PRAGMAS_THAT_SET = "USER_VERSION SCHEMA_VERSION JOURNAL_MODE FOREIGN_KEYS PAGE_
 # psql's `\deu` and `\dRs` can show the passwords of other servers.
 _CLIENT_READS = (
     r"(l\+?|[xtaqz])( on| off| auto)?;?|((?!deu|dRs)d[a-zA-Z]*\+?|list|sf\+?|sv\+?|conninfo|timing|pset|echo|tables"
-    r"|schema|fullschema|indexes|indices|headers?|mode|width|show|quit|exit|timer|print|separator|nullvalue)"
+    r"|schema|fullschema|indexes|indices|headers?|mode|width|show|quit|exit|timer|print|separator|nullvalue"
+    r"|timeout|dbinfo|maxrows|maxwidth)"
     r"( [^\\`|]*)?;?"
 )
 
@@ -44,6 +55,10 @@ def only_reads(tokens: list[str]) -> bool:
         return bool(rest) and (rest[0] in names(_PRAGMAS_OF_A_NAME) or " ".join(rest) in names(_PRAGMAS_THAT_SET))
     if first in ("BEGIN", "COMMIT", "ROLLBACK"):
         return set(rest) <= {"READ", "ONLY", "TRANSACTION"}
+    if first == "SET":  # a comma could start another assignment, except in a path
+        is_one = "," not in rest or rest[0] == "SEARCH_PATH"
+        is_plain = all(re.match(r"[\w'\",=]", token) for token in rest) and names(_WRITES).isdisjoint(rest)
+        return bool(rest) and rest[0] in names(_OF_THE_SESSION) and is_one and is_plain and len(rest) < 10
     if first not in names(_OPENERS) or not names(_WRITES).isdisjoint(rest[tokens[:2] == ["SHOW", "CREATE"] :]):
         return False
     if not names(_LOGINS).isdisjoint(rest):
@@ -56,3 +71,21 @@ def only_reads(tokens: list[str]) -> bool:
         if is_table and (token[0] == "'" or (token[0] == '"' and "/" in token)):
             return False
     return True
+
+
+def selected_secrets(tokens: list[str]) -> list[Action]:
+    """The secrets among a query's columns. Counting one, or testing that it is set, does not show it."""
+    if tokens[0] not in ("SELECT", "TABLE", "FROM"):
+        return []
+    words = [token.lstrip('"') for token in tokens]
+    end = words.index("FROM") if "FROM" in words else len(words)
+    shown = [
+        words[at]
+        for at in range(1, end)
+        if names(_HIDES_A_VALUE).isdisjoint(words[max(at - 2, 0) : at - 1] if words[at - 1] == "(" else ())
+        and words[at + 1 : at + 2] not in (["IS"], ["="], ["<"], ["!"], ["LIKE"])
+    ]
+    takes_all = tokens[0] != "SELECT" or "*" in shown
+    if not names(_SECRETS).isdisjoint(shown) or (takes_all and not names(_TABLES_OF_SECRETS).isdisjoint(words)):
+        return [Action("secret")]
+    return [Action("stored-key")] if any(re.fullmatch(_STORED_KEY, word) for word in shown) else []
