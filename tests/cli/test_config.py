@@ -61,6 +61,13 @@ def test_only_the_value_changes_even_behind_a_link(configure, home, saved):
     assert link.is_symlink() and stat.S_IMODE(file.stat().st_mode) == 0o640
 
 
+def test_a_new_setting_does_not_part_a_comment_from_its_table(configure):
+    file = configure(COMMENTED)
+    config("set", "judge.act", "0.8")
+    config("set", "judge.thresholds.reach", "0.5")
+    assert file.read_text() == COMMENTED.replace("'\n", "'\nact = 0.8\n\n[judge.thresholds]\nreach = 0.5\n")
+
+
 def test_a_value_gets_the_type_of_its_setting():
     for key, value in {
         "judge.model": "1.5",

@@ -92,8 +92,20 @@ def _edited(text: str, path: Sequence[str], value: Any) -> str:
     for change in changes:
         edited = toml_edit(change)(text)
         if _comments(text) <= _comments(edited):
-            return edited
+            return _above_next_heading(text, edited)
     raise InputError(f"changing `{'.'.join(path)}` would delete comments", f"edit {locations.user_config()} by hand")
+
+
+def _above_next_heading(text: str, edited: str) -> str:
+    """tomlkit adds to a table below the comment that introduces the next one."""
+    for heading in re.finditer(r"(?m)(?:^\n)?(?:^#.*\n)+", text):
+        before, comment, after = text[: heading.start()], heading[0], text[heading.end() :]
+        is_added_there = len(edited) > len(text) and edited.startswith(before + comment) and edited.endswith(after)
+        if is_added_there and after.startswith("["):
+            added = edited[heading.end() : -len(after)].rstrip("\n")
+            moved = f"{before}{added}\n\n{comment.lstrip()}{after}"
+            return moved if tomllib.loads(moved) == tomllib.loads(edited) else edited
+    return edited
 
 
 def _put(path: Sequence[str], value: Any, table: Settings) -> None:
