@@ -116,7 +116,11 @@ def _start(scene: Scene, call: Use) -> Value:
     command, rest = call.at(0, "args"), call.at(1)
     if is_a(rest, list, tuple):
         command = [command, *rest]
-    elif call.chain in ("system", "exec", "sh", "nox.session.run") and scene.language != "php" and call.given[1:]:
+    elif (
+        call.chain in ("system", "exec", "sh", "nox.session.run", "exec.command")
+        and scene.language != "php"
+        and call.given[1:]
+    ):
         command = call.given
     output = scene.start(command, call.at(-1, "cwd", None), call.at(-1, "input", ""))
     is_shown = call.method in ("system", "passthru", "call", "checkcall", "run") or call.at(-1, "stdio") == "inherit"
@@ -154,7 +158,7 @@ def _walk(scene: Scene, call: Use) -> Value:
 def _join(scene: Scene, call: Use) -> str:
     """Only Python's joins, and Node's `resolve`, start again at an absolute part."""
     parts = [scene.text(each) for each in call.given]
-    is_plain = call.chain in ("path.join", "file.join") and scene.language != "python"
+    is_plain = call.chain in ("path.join", "file.join", "filepath.join") and scene.language != "python"
     return scene.bounded("/".join(filter(None, parts)) if is_plain else joined(*parts))
 
 
@@ -184,7 +188,7 @@ def _change_folder(scene: Scene, call: Use) -> None:
 _MEANINGS: dict[str, Meaning] = {
     """shutil.rmtree rmtree removetree file.path.rmtree file.path.removetree rimraf rimraf.rimraf rimraf. del del.delete
     del.deletea fs.remove fs.emptydir fileutils.rmrf fileutils.rmr fileutils.removedir fileutils.removeentry
-    file.deletedirectory file.cleandirectory rmrf rmr""": _delete(True),
+    file.deletedirectory file.cleandirectory rmrf rmr os.removeall""": _delete(True),
     """os.remove os.unlink pathlib.path.unlink remove fs.unlink unlink file.delete file.unlink fileutils.rm
     fileutils.rmf rmf""": _delete(False),
     "fs.rm fs.rmdir deno.remove": _delete(None),
@@ -216,11 +220,12 @@ _MEANINGS: dict[str, Meaning] = {
     """os.system os.popen subprocess.run subprocess.call subprocess.checkcall subprocess.checkoutput subprocess.popen
     subprocess.getoutput subprocess.getstatusoutput childprocess.exec childprocess.execfile childprocess.spawn execa
     execa.execa shelljs.exec bun.spawn system exec shellexec passthru $ zx.$ bun.$ execa.$ sh invoke.context.run
-    invoke.context.sudo invoke.run nox.session.run""": _start,
+    invoke.context.sudo invoke.run nox.session.run exec.command""": _start,
     "os.kill process.kill": lambda scene, call: scene.start(["kill", "-TERM", call.at(0)]) if call.at(1) != 0 else None,
     "eval function vm.runinthiscontext vm.runinnewcontext": _evaluate,
     "require import importlib.importmodule": _require,
     "os.path.join pathlib.path pathlib.purepath path path.join path.resolve file.join pathlib.path.joinpath": _join,
+    "filepath.join": _join,
     "os.path.expanduser os.path.expandvars file.expandpath": _expand,
     "os.path.abspath os.path.realpath realpath": lambda scene, call: scene.absolute(call.at(0)),
     "os.path.dirname path.dirname file.dirname dirname": _of_path("parent"),
@@ -238,13 +243,13 @@ _MEANINGS: dict[str, Meaning] = {
     "any": lambda scene, call: next((SOMETHING for each in scene.items(call.at(0)) if each is not False), False),
     "object.entries": lambda scene, call: [[key, scene.index(call.at(0), key)] for key in scene.items(call.at(0))],
     "indices": lambda _, call: list(range(len(call.at(0)))) if is_a(call.at(0), list, tuple) else SOMETHING,
-    "pathlib.path.home path.home os.homedir dir.home": lambda scene, _: scene.variable("HOME"),
+    "pathlib.path.home path.home os.homedir dir.home os.userhomedir": lambda scene, _: scene.variable("HOME"),
     "pathlib.path.cwd path.cwd os.getcwd process.cwd dir.pwd getcwd": lambda scene, _: scene.cwd,
     "os.chdir process.chdir chdir": _change_folder,
     "os.getenv getenv": lambda scene, call: scene.variable(call.at(0), call.at(1, "default")),
     "tempfile.gettempdir os.tmpdir dir.tmpdir sysgettempdir": lambda *_: "/tmp",
     """tempfile.mkdtemp tempfile.mktemp tempfile.temporarydirectory tempfile.namedtemporaryfile fs.mkdtemp dir.mktmpdir
-    tempnam tempdir""": lambda *_: _NEW_TEMPORARY,
+    tempnam tempdir os.mkdirtemp""": lambda *_: _NEW_TEMPORARY,
     "tempfile.mkstemp": lambda *_: [SOMETHING, _NEW_TEMPORARY],
     "glob.glob glob.iglob glob glob. dir.glob fs.glob": lambda scene, call: scene.listed("", call.at(0), hidden=False),
     "pathlib.path.glob": lambda scene, call: scene.listed(call.at(0), call.at(1)),

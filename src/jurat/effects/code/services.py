@@ -45,6 +45,8 @@ def use(scene: Scene, call: Use) -> Value:
         ("sqlite3", "pg.client", "sqlite3.database")
     ):
         scene.connections += [_connection(scene, call)] * bool(call.given or call.named)
+    elif chain == "sql.open":  # Go's names the driver first
+        scene.connections.append(scene.text(call.at(1)))
     elif method in names(_SENDING_SQL) and isinstance(first, str):
         from jurat.effects.statements.sql import read_sql
 

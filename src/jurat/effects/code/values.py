@@ -147,7 +147,11 @@ class Values:
             return [posixpath.normpath(owner + "/.." * level) for level in range(1, 9)]
         if name == "parts" and is_known(owner):
             return owner.split("/")
-        return owner if name in ("path", "text", "content", "stdout", "data", "body") else self.field(owner, name)
+        return (
+            owner
+            if name in ("path", "text", "content", "stdout", "data", "body", "parsed")
+            else self.field(owner, name)
+        )
 
     def field(self, whole: str, key: Value) -> str:
         """Of settings that hold a secret, only a field that is named like one is taken to be it."""

@@ -14,7 +14,8 @@ MAX_STEPS = 300_000
 _IMPORTED = "imported file"  # a name in the scope of such a file, which no code could spell
 _ITERATING = ("foreach", "map", "flatmap", "each", "filter", "select", "some", "every")
 # What these are given runs when a request or an event comes, not when the script does.
-_REGISTERING = "get post put patch delete all use route on once createserver addeventlistener addurlrule setdefaults"
+_REGISTERING = """get post put patch delete all use route on once createserver addeventlistener addurlrule setdefaults
+    handle handlefunc handlerfunc"""
 
 
 class Function:

@@ -10,7 +10,7 @@ from jurat.effects.options import Options
 from jurat.effects.programs.secret_lines import masks_values
 from jurat.effects.programs.spec import each, table
 from jurat.effects.scripts import follow_text, is_generated
-from jurat.shell.values import Pattern, is_known
+from jurat.shell.values import is_known
 
 SHELLS = "sh bash zsh dash ksh ash mksh"
 _JAVASCRIPT = "-e -p --eval --print"
@@ -164,19 +164,6 @@ def _python_choice(args: list[str]) -> list[str]:
     return []
 
 
-def _plain_deletes(call: Call) -> None:
-    """In R, Julia and Lua, only a statement that deletes a path by name is seen."""
-    options = Options(call.args, "-e -f --eval --file", stop_after=1)
-    scripts = options.values("-f --file") or options.operands[:1]
-    source = "\n".join(options.values("-e --eval")) or "".join(call.site.script(x, call.cwd) or "" for x in scripts)
-    deletes = (
-        r"""(?m)(?:^|;)[ \t]*(?:unlink|file\.remove|os\.remove|(?:fs::)?(?:dir|file)_delete|rm)\((["'])(.+?)\1[,;)]"""
-    )
-    for quote, word in re.findall(deletes, source or call.stdin):
-        if not (call.name.startswith("R") and f"rm({quote}{word}" in source):  # R's own `rm` forgets a variable
-            call.delete(Pattern(word, word), recursive=True)
-
-
 def _applescript(call: Call) -> None:
     source = "\n".join(Options(call.args, "-e -l").values("-e")) or call.stdin
     for quoted in re.findall(r'do shell script "((?:[^"\\]|\\.)*)"', source):
@@ -197,7 +184,6 @@ def _powershell(call: Call) -> None:
 PROGRAMS: dict[str, Handler] = {
     **each(f"{SHELLS} fish", _shell),
     "osascript": _applescript,
-    **each("R Rscript julia lua", _plain_deletes),
     **each("pwsh powershell powershell.exe pwsh.exe cmd.exe", _powershell),
     **table(
         Interpreter("python pypy ipython", "python", "-c", "-W -X"),

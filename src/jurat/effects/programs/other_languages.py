@@ -1,0 +1,68 @@
+"""Small programs and build scripts in languages that the scan has no parser for. Only plain statements are seen."""
+
+import posixpath
+import re
+
+from jurat.effects.call import Call, Handler
+from jurat.effects.options import Options
+from jurat.shell.values import Pattern
+
+_DELETES = (
+    r"""(?m)(?:^|;)[ \t]*(?:unlink|file\.remove|os\.remove|(?:fs::)?(?:dir|file)_delete|rm)\((["'])(.+?)\1[,;)]"""
+)
+# Respelled so, Go's calls, assignments and functions read as JavaScript's.
+_GO_AS_JAVASCRIPT = (
+    (r"(?ms)^import \(.*?\)|^import [^\n]*|^package [^\n]*", ""),
+    (r"\bfor (?:\w+, *)?(\w+) := range (.*)\{", r"for (\1 of \2) {"),
+    (r"(?:, *\w+){0,3} *:=|, *(?:err|_) *=", " ="),
+    (r"\bfunc\b *(\w*)(\([^()]*\))[^{\n]*\{", r"function \1\2 {"),
+    (r"\bif ([^;{\n]*);", r"\1; if "),
+    (r"\[]\w+\{([^{}]*)}", r"[\1]"),
+)
+
+
+def _plain_deletes(call: Call) -> None:
+    """R, Julia and Lua."""
+    options = Options(call.args, "-e -f --eval --file", stop_after=1)
+    scripts = options.values("-f --file") or options.operands[:1]
+    source = "\n".join(options.values("-e --eval")) or "".join(call.site.script(x, call.cwd) or "" for x in scripts)
+    for quote, word in re.findall(_DELETES, source or call.stdin):
+        if not (call.name.startswith("R") and f"rm({quote}{word}" in source):  # R's own `rm` forgets a variable
+            call.delete(Pattern(word, word), recursive=True)
+
+
+def _go_run(call: Call) -> bool:
+    operands = Options(call.args, "-tags -ldflags -gcflags", single_dash=True, stop_after=2).operands
+    if operands[:1] != ["run"] or len(operands) < 2:
+        return False
+    target = operands[1]
+    for path in call.files.glob(target if target.endswith(".go") else posixpath.join(target, "*.go"), call.cwd):
+        source = call.site.script(path, call.cwd) or ""
+        if "\nfunc main(" in source:
+            from jurat.effects.code import scan
+
+            for pattern, replacement in _GO_AS_JAVASCRIPT:
+                source = re.sub(pattern, replacement, source)
+            scan(call, "javascript", f"{source}\nmain()", path, operands[2:])
+    return False
+
+
+def _gradle(call: Call) -> bool:
+    """What a task's own block names after `delete`."""
+    path = call.files.nearest(call.cwd, "build.gradle", "build.gradle.kts")
+    options = Options(call.args, "-x --exclude-task --tests")
+    text = call.files.text(path) if path and not options.has("-m --dry-run") else None
+    for name in options.operands if text else ():
+        heading = rf"(?m)^(?:task |tasks\.(?:\w+(?:<\w+>)?\([\"'])?)?{re.escape(name.lstrip(':'))}\b[^{{\n]*\{{"
+        for body in re.findall(heading + r"(?:(.*)}\s*$|((?s:.*?))^})", text or ""):
+            for names in re.findall(r"""\bdelete[ (]+((?:["'][^"'$\n]+["'][, ]*)+)""", "".join(body)):
+                for word in re.findall(r"""["']([^"']+)["']""", names):
+                    call.delete(posixpath.join(posixpath.dirname(path or ""), word), recursive=True)
+    return False
+
+
+PROGRAMS: dict[str, Handler] = {
+    **dict.fromkeys(("R", "Rscript", "julia", "lua"), _plain_deletes),
+    **dict.fromkeys(("gradle", "gradlew"), _gradle),
+    "go": _go_run,
+}
