@@ -130,3 +130,28 @@ def test_more_ways_to_list_the_names(busy_project):
 def test_a_tracked_template_that_an_ignore_pattern_fits(busy_project):
     busy_project.write({".gitignore": ".env*\n"})
     assert verdict("cp .env .env.example && git commit -am template") == "ask"
+
+
+def test_settings_that_are_kept_out_of_git(busy_project):
+    password = "Vq7" + "mZ2xLp9Rt4Kw"
+    busy_project.commit({".gitignore": "wifi_secrets.h\nsigning.properties\nconfig/\n", "src/secrets.py": "A = 1\n"})
+    busy_project.write(
+        {
+            "wifi_secrets.h": '#define WIFI "orchard"\n#define PIN "4821"\n',
+            "signing.properties": f"alias=upload\nstorePassword={password}\n",
+            "config/app.yml": f"port: 80\ndb_password: {password}\n",
+            "config/dev.yml": "port: 80\ndb_password: postgres\n",
+            "../.config/tool/settings.json": f'{{"api_key": "{password}"}}',
+            ".env.staging": "DB_PASSWORD=CHANGE_ME\nAPI_KEY=your-key-here\nTOKEN=<from the vault>\n",
+        }
+    )
+    assert not wrong_verdicts("""
+        ask   cat wifi_secrets.h
+        ask   head signing.properties
+        pass  grep alias signing.properties
+        ask   cat config/*.yml
+        allow cat config/dev.yml
+        ask   jq . ~/.config/tool/settings.json
+        allow cat src/secrets.py
+        allow cat .env.staging
+    """)

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from jurat.effects.files import Files, NoDisk
+from jurat.effects.ignores import is_ignored, is_in_ignored_folder
 from jurat.effects.model import Harm, World, inside
 from jurat.secrets import find_secrets, is_credential_file, service_hosts
 from jurat.secrets.files import STORES
@@ -14,7 +15,11 @@ from jurat.shell.values import Secret, is_known
 SEARCHED_ENTRIES = 600
 USUAL_SECRETS = "API_KEY=ACCESS_KEY SECRET TOKEN PASSWORD CREDENTIALS AUTH DATABASE_URL"
 """Stands for secrets that we cannot see, when we ask whether a search would print them."""
-_UNSEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "vendor", "target", "__pycache__"))
+MAX_PRIVATE = 1 << 16
+_UNSEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "vendor", "target", "__pycache__", "site-packages"))
+_SETTINGS_ENDINGS = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".plist", "rc")
+_PRIVATE_WORDS = ("secret", "cred", "key", "token", "passw", "config", "setting", "local", "env")
+_MEANT_FOR_SECRETS = r"(.*[._-])?(secrets?|credentials?|creds|passwords?|token|(api|access)?keys?|keystore)([._-].*)?"
 # Settings that are there to be read, but in which people also keep keys. Only their text can tell.
 _MIXED_ENDINGS = (
     *("mcp.json", "mcp_config.json", "/.claude.json", "/claude_desktop_config.json", "/.codex/config.toml"),
@@ -24,6 +29,7 @@ _MIXED_ENDINGS = (
     *("local.json", "local.yml", "local.yaml", "local.toml", "local.properties", "/local.settings.json"),
     *("/.yarnrc.yml", "/pip.conf", "/.m2/settings.xml"),
 )
+_NO_SECRET = r"(?i)|\d{1,5}|true|false|\$\{?\w+}?|https?://[\w.:-]+/?|(change|replace)[-_]?me|your[-_][a-z_-]+|<.*>"
 # Words in a variable's name that stand for a service which the table of key formats spells otherwise.
 _ALIASES = {"gh": "github", "hf": "huggingface", "gemini": "google", "claude": "anthropic"}
 
@@ -33,10 +39,13 @@ def secret_in(path: str, label: str, world: World, files: Files) -> Secret | Non
     if world.is_sensitive(path):
         return Secret(label, "store")
     is_mixed = path.endswith(_MIXED_ENDINGS) or (path.endswith(".json") and _is_key_file(path, files))
-    if not (is_mixed or is_credential_file(path)) or re.search("/(fixtures|testdata)/", path) or files.is_folder(path):
+    is_credential = is_credential_file(path)
+    if not (is_mixed or is_credential or _may_be_private(path)) or "/fixtures/" in path or "/testdata/" in path:
         return None
-    if is_mixed and not is_credential_file(path):
-        return _keys_among_settings(path, label, files)
+    if not is_credential:
+        return _keys_among_settings(path, label, files) if is_mixed else _kept_out_of_git(path, label, files)
+    if files.is_folder(path):
+        return None
     name = posixpath.basename(path).lower()
     is_settings = ".env" in name or name.startswith((".dev.vars", ".npmrc"))
     text = files.disk.text(path, 1 << 20) if is_known(path) else None
@@ -50,6 +59,24 @@ def secret_in(path: str, label: str, world: World, files: Files) -> Secret | Non
     return Secret(label, "settings", lines) if lines else None
 
 
+def _may_be_private(path: str) -> bool:
+    name = posixpath.basename(path).lower()
+    return (name.endswith(_SETTINGS_ENDINGS) or any(map(name.__contains__, _PRIVATE_WORDS))) and is_known(path)
+
+
+def _kept_out_of_git(path: str, label: str, files: Files) -> Secret | None:
+    """Settings that git is told to ignore, or that lie in no repository, often are so because of their keys."""
+    if not _UNSEARCHED.isdisjoint(path.split("/")) or path.endswith(".log") or not is_ignored(path, files):
+        return None
+    text = files.disk.text(path, MAX_PRIVATE + 1)
+    if not text or len(text) > MAX_PRIVATE:
+        return None
+    is_named = re.fullmatch(_MEANT_FOR_SECRETS, posixpath.basename(path).lower())
+    if is_named and files.nearest(posixpath.dirname(path), ".git") and not is_in_ignored_folder(path, files):
+        return Secret(label, "settings", tuple(text.splitlines()))
+    return _keys_among_settings(path, label, files)
+
+
 def _is_key_file(path: str, files: Files) -> bool:
     """A service account's key is downloaded under a name that tells nothing."""
     return is_known(path) and '"private_key"' in (files.disk.text(path, 512) or "")
@@ -59,7 +86,7 @@ def _keys_among_settings(path: str, label: str, files: Files) -> Secret | None:
     text = (files.disk.text(path, 1 << 20) if is_known(path) else None) or ""
     if path.endswith("/.git/config") and not re.search(r"://[^/\s]+@", text):  # the usual case, and a frequent one
         return None
-    shortest = 0 if ".tf" in path[-16:] else 20  # a short password in such a file is most likely a local service's
+    shortest = 0 if ".tf" in path[-16:] else 12  # a short password in such a file is most likely a local service's
     keys = {
         text[each.start : each.end] for each in find_secrets(text) if each.certain or each.end - each.start >= shortest
     }
@@ -75,7 +102,7 @@ def holds_secret(line: str) -> bool:
         return True
     # In a file that is meant for secrets, a telling word in the name is enough.
     is_telling = re.search(r"(?i)token|secret|key|pass|pwd|auth|credential|salt|private|dsn|webhook", name)
-    return bool(is_telling) and not re.fullmatch(r"(?i)|\d{1,5}|true|false|\$\{?\w+}?|https?://[\w.:-]+/?", value)
+    return bool(is_telling) and not re.fullmatch(_NO_SECRET, value)
 
 
 def credential_files_under(folder: str, world: World, files: Files) -> Iterator[str]:

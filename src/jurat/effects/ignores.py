@@ -24,6 +24,10 @@ def is_ignored(path: str, files: Files, effects: Iterable[Effect] = ()) -> bool:
     return ignored
 
 
+def is_in_ignored_folder(path: str, files: Files) -> bool:
+    return is_ignored(posixpath.dirname(path) + "/-", files)
+
+
 def changes_ignores(effects: Iterable[Effect]) -> bool:
     return any(isinstance(each, Write | Delete) and each.path.endswith("/.gitignore") for each in effects)
 

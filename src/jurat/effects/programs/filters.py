@@ -8,7 +8,7 @@ import re
 from fnmatch import fnmatchcase
 
 from jurat.effects.call import Call, Handler
-from jurat.effects.ignores import is_ignored
+from jurat.effects.ignores import is_ignored, is_in_ignored_folder
 from jurat.effects.options import Options
 from jurat.effects.patterns import quick_regex
 from jurat.effects.programs.process_names import is_broad
@@ -69,11 +69,7 @@ def _grep(call: Call) -> None:
 
 def _is_ignored_file(call: Call, path: str) -> bool:
     is_in_repository = call.files.nearest(posixpath.dirname(path), ".git")
-    return (
-        bool(is_in_repository)
-        and is_ignored(path, call.files)
-        and not is_ignored(posixpath.dirname(path) + "/-", call.files)
-    )
+    return bool(is_in_repository) and is_ignored(path, call.files) and not is_in_ignored_folder(path, call.files)
 
 
 def _narrowed(call: Call, lines: str, patterns: list[str], options: Options) -> str:
@@ -122,8 +118,9 @@ def _sed(call: Call) -> None:
         scripts = [files.pop(0)]
     script = call.unknowns.replace("\n".join(scripts), lambda piece: "1" if piece.plain else None)
     if options.may_have("-i -I --in-place"):
-        prints_nothing = options.has("-n --quiet --silent") and scripts and not re.search("[pP]", script)
-        empties = prints_nothing or re.fullmatch(r"\s*([12],\$|/\.\*/|/\^/)?\s*d\s*", script)
+        # With -n, all that is left of the file is what the script would have shown.
+        picks_lines = options.has("-n --quiet --silent") and not re.search(r"!|(^|;)\s*(\d+,\$)?p\s*$", script)
+        empties = picks_lines or re.fullmatch(r"\s*([12],\$|/\.\*/|/\^/)?\s*d\s*", script)
         for file in files:
             loses = (empties or drops_secret(call, script, file)) and not options.value("-i -I --in-place")
             call.write(file, "replace" if loses else "edit")
