@@ -172,3 +172,15 @@ def test_aliases_are_followed_and_never_allowed(busy_project):
         pass git st
         pass git again
     """)
+
+
+def test_slips_in_refs_and_options(busy_project):
+    assert not wrong_verdicts("""
+        ask  git push origin "$SOURCE_BRANCH:main"
+        pass git push origin "$(git branch --show-current):review"
+        pass B=topic; git push origin "$B:review"
+        pass git push origin "$SOURCE_BRANCH"
+        pass git restore --stag src/app.py
+        ask  git checkout -b try && git commit -am try && git checkout main && git branch -D try
+        pass git checkout -b try && git commit -am try && git checkout main && git merge try && git branch -D try
+    """)

@@ -219,3 +219,25 @@ def test_serving_private_things(busy_project):
         pass ngrok http 3000
         pass cp README.md public/readme.txt
     """)
+
+
+def test_sed_in_place_with_n_keeps_only_what_it_shows(busy_project):
+    assert not wrong_verdicts("""
+        ask  sed -n -i '/only/p' notes.md
+        ask  sed -ni '3,5p' notes.md
+        pass sed -n -i '/draft/!p' notes.md
+        pass sed -n -i 's/a/b/; p' notes.md
+        pass sed -n -i.bak '/only/p' notes.md
+    """)
+
+
+def test_by_products_are_known_by_what_lies_beside_them(project):
+    project.commit({".gitignore": "Library/\npublic/\n*.pdf\n.shader_cache/\n", "game/ProjectSettings/a": "1\n"})
+    made = ("game/Library/db", "app/Library/db", "public/a.html", ".shader_cache/a", "talk.aux", "talk.pdf", "scan.pdf")
+    project.write(dict.fromkeys((*made, "talk.tex"), "text\n"))
+    assert not wrong_verdicts("""
+        pass rm -r game/Library .shader_cache talk.aux talk.pdf
+        ask  rm -r app/Library
+        ask  rm -r public
+        ask  rm *.pdf
+    """)

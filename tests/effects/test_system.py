@@ -157,3 +157,13 @@ def test_kills_that_reach_further_than_they_look(busy_project):
         ask python -c "{each} p.kill()"
         ask node -e "process.kill(-1)"
     """)
+
+
+def test_raw_disks_and_the_c_library(busy_project):
+    assert not wrong_verdicts("""
+        pass sudo smartctl -a /dev/sda
+        pass fio --name=r --filename=/dev/sda --rw=randread
+        ask sudo some-imager --cli os.img /dev/sdb
+        deny fio --name=w --filename=/dev/nvme0n1 --rw=randwrite
+        deny sudo mv /usr/lib/libc.so.6 /tmp/
+    """)

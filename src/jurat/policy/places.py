@@ -74,6 +74,8 @@ def is_vital(path: str, home: str) -> bool:
     parent, name = posixpath.split(plain)
     if inside(home, path) and path not in TEMPORARY:
         return True
+    if is_system(path) and re.fullmatch(r"libc\.so\.6|ld-linux.*\.so\.\d", name):
+        return True
     return (
         plain in names(_VITAL) or parent in ("/home", "/Users", "/boot") or (parent == "/" and name in names(_SYSTEM))
     )

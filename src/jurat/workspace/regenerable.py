@@ -12,10 +12,19 @@ _ALWAYS_FOLDERS = """node_modules bower_components __pycache__ .venv .tox .nox .
 _IGNORED_FOLDERS = """build _build .build dist out .output target bin obj lib es esm cjs coverage site _site cache
     .cache tmp .tmp temp log logs vendor deps Pods generated gen .terraform .serverless .expo .vercel .netlify .wrangler
     .yarn .pnpm-store .bundle .vscode-test test-results playwright-report storybook-static cdk.out staticfiles
-    .nx .open-next .react-router .vitepress .swc .cxx __generated__ allure-results allure-report blob-report venv"""
+    .nx .open-next .react-router .vitepress .swc .cxx __generated__ allure-results allure-report blob-report venv
+    .godot .import .pio zig-out elm-stuff .bloop .metals .quarto .Rproj.user Carthage .swiftpm .kotlin .direnv .pixi
+    .devenv __pypackages__ .contentlayer .webpack .aws-sam .sst .firebase .vs TestResults Debug Release Intermediate
+    Binaries dbt_packages .externalNativeBuild .stryker-tmp .benchmarks"""
+# Folders that are output only in the kind of project that one of these, beside them, marks.
+_BESIDE = {
+    **dict.fromkeys(("Library", "Temp", "Logs"), "ProjectSettings"),
+    "public": "hugo.toml hugo.yaml gatsby-config.js gatsby-config.ts _config.yml",
+}
 _ALWAYS_FILES = (".pyc", ".pyo", ".DS_Store", ".tsbuildinfo", ".eslintcache", "Thumbs.db", "/.coverage")
 _BUILT_FILES = (".o", ".a", ".so", ".dylib", ".dll", ".exe", ".class", ".jar", ".whl", ".wasm", ".map", ".out", ".prof")
 _REPORTS = ("/coverage.xml", "/coverage.json", "/junit.xml", "/lcov.info", ".gcov", ".gcda", ".gcno", ".profraw")
+_TYPESETTING = (".aux", ".bbl", ".blg", ".toc", ".lof", ".lot", ".fls", ".fdb_latexmk", ".synctex.gz", ".nav", ".snm")
 _MINOR_FILES = (
     ".log",
     ".tmp",
@@ -49,7 +58,10 @@ def is_rebuilt_folder(path: str) -> bool:
 def is_output_folder(path: str) -> bool:
     """A folder that holds build output if git ignores it, though people put other things there too."""
     name = os.path.basename(path)
-    return name in names(_IGNORED_FOLDERS) or name.startswith(("build-", "build_", "cmake-build-", "dist-"))
+    if name in _BESIDE:
+        return any(os.path.exists(os.path.join(os.path.dirname(path), each)) for each in _BESIDE[name].split())
+    is_cache = name.lower().endswith("cache")
+    return is_cache or name in names(_IGNORED_FOLDERS) or name.startswith(("build-", "build_", "cmake-build-", "dist-"))
 
 
 def is_precious(path: str) -> bool:
@@ -59,9 +71,11 @@ def is_precious(path: str) -> bool:
 def is_rebuilt_file(path: str, ignored: bool) -> bool:
     if path.endswith(_ALWAYS_FILES) or (ignored and path.endswith(_BUILT_FILES + _REPORTS)):
         return True
+    if _is_beside(path, _TYPESETTING + (".out",) + (".pdf", ".dvi") * ignored, ".tex"):
+        return True
     if not ignored or not os.path.isfile(path):
         return False
-    if path.endswith((".js", ".d.ts")) and os.path.exists(path.removesuffix(".js").removesuffix(".d.ts") + ".ts"):
+    if _is_beside(path, (".js", ".d.ts"), ".ts") or _is_beside(path, (".css",), ".scss"):
         return True
     try:
         with open(path, "rb") as file:
@@ -70,6 +84,11 @@ def is_rebuilt_file(path: str, ignored: bool) -> bool:
         return False
     says_so = re.search(rb"(?i)generated.*do not (edit|modify)|@generated|this file should not be edited", start)
     return bool(says_so and not is_precious(path)) or (start[:4] in _MACHINE_CODE and os.access(path, os.X_OK))
+
+
+def _is_beside(path: str, endings: tuple[str, ...], source_ending: str) -> bool:
+    """Whether the file that it is made from is there."""
+    return any(path.endswith(end) and os.path.exists(path.removesuffix(end) + source_ending) for end in endings)
 
 
 def is_minor(path: str) -> bool:

@@ -225,7 +225,7 @@ def _move(call: Call, source: str, destination: str, overwrites: bool) -> None:
         copy(call, source, destination, overwrites)
     if not is_known(origin) or origin in call.files.written:
         return
-    if all(_is_unset(call, piece) for piece in call.unknowns.pieces(path)):
+    if all(is_unset(call, piece) for piece in call.unknowns.pieces(path)):
         call.files.moved[path] = call.files.moved.get(origin, origin)
     elif overwrites and any(piece.computed for piece in call.unknowns.pieces(posixpath.basename(path))):
         call.write(source, "edit")  # a batch of computed names may hold the same one twice
@@ -237,7 +237,7 @@ def _drops_secret(call: Call, path: str, made: list[Unknown]) -> bool:
     return bool(secret and secret.kind == "settings" and not kept.issuperset(secret.lines or ()))
 
 
-def _is_unset(call: Call, piece: Unknown) -> bool:
+def is_unset(call: Call, piece: Unknown) -> bool:
     """A variable that nothing in the call sets is the same each time round a loop."""
     return piece == Unknown(piece.label) and piece.label[1:] not in call.state.variables and "(" not in piece.label
 

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from jurat.effects.call import Call, Handler
 from jurat.effects.credentials import host_of, secret_in
 from jurat.effects.options import Options, names
+from jurat.effects.programs.file_commands import is_unset
 from jurat.effects.programs.git_changes import CHANGES, reverse_patch, submodules, top_of
 from jurat.effects.programs.git_records import RECORDS
 from jurat.effects.programs.git_refs import REF_CHANGES
@@ -178,7 +179,10 @@ def _tracked_or_not(call: Call, options: Options) -> Listing:
 
 def _push(call: Call) -> None:
     options = Options(call.args[1:], "-o --push-option --repo --receive-pack")
-    refs = options.operands[1:]
+    # With an unset variable, `$BRANCH:main` deletes main.
+    refs = [
+        call.unknowns.replace(ref, lambda piece: "" if is_unset(call, piece) else None) for ref in options.operands[1:]
+    ]
     if options.has("-n --dry-run"):
         return
     if options.may_have("-f --force --mirror") or any(ref.startswith("+") for ref in refs):

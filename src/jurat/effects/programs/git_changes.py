@@ -92,15 +92,20 @@ def pathspecs_of(call: Call, options: Options) -> list[str]:
     return [WHOLE_TREE] if options.may_have("--pathspec-from-file") else options.operands
 
 
+def drop_own_commit(call: Call) -> None:
+    """What an earlier step of the call committed is lost with that commit."""
+    committed = frozenset(each for each in call.saved if each.into.endswith("/.git") and each.kind != "added")
+    call.saved -= committed
+    for saved in (each for each in committed if each.kind in ("tracked", "untracked")):
+        change(call, saved.kind, [saved.path])
+
+
 def _reset(call: Call) -> None:
     options = Options(call.args[1:])
     if options.may_have("--hard"):
-        committed = frozenset(each for each in call.saved if each.into.endswith("/.git") and each.kind != "added")
         is_kept = any(each.kind == "commits" for each in call.saved) or head_name(call) in call.state.variables
-        if options.operands[:1] not in ([], ["HEAD"], ["@"]) and not is_kept:  # it drops this very call's commit
-            call.saved -= committed
-            for saved in (each for each in committed if each.kind == "untracked"):
-                change(call, "untracked", [saved.path])
+        if options.operands[:1] not in ([], ["HEAD"], ["@"]) and not is_kept:
+            drop_own_commit(call)
         _discard_everything(call)
     else:
         call.saved = frozenset(saved for saved in call.saved if saved.kind != "added")
@@ -130,7 +135,7 @@ def _names_files(call: Call, word: str) -> bool:
 
 def _restore(call: Call) -> None:
     options = Options(call.args[1:], "-s --source --conflict")
-    staged = options.has("-S --staged")
+    staged = options.may_have("-S --staged")
     if (not staged or options.may_have("-W --worktree")) and not options.has("-p --patch"):
         change(call, "tracked" if staged else "unstaged", pathspecs_of(call, options))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from jurat.effects.call import Call
 from jurat.effects.options import Options
-from jurat.effects.programs.git_changes import change, head_name, top_of
+from jurat.effects.programs.git_changes import change, drop_own_commit, head_name, top_of
 from jurat.shell.state import Saved
 from jurat.shell.values import is_known
 
@@ -41,6 +41,9 @@ def _branch(call: Call) -> None:
         call.saved = frozenset(saved for saved in call.saved if saved.kind != "commits" or _still_holds(call, saved))
         if forced or options.has("-D"):
             change(call, "branch", operands, [_revision(call, [])])
+            kept = {saved.into for saved in call.saved if saved.kind == "commits"}
+            if any(f"git branch {name}" in call.state.variables and name not in kept for name in operands):
+                drop_own_commit(call)
     elif options.has("-m -M -c -C --move --copy"):
         if forced or options.has("-M -C"):
             _move(call, operands[-1], operands[:-1])

@@ -39,7 +39,9 @@ def _download(call: Call, url: str, outputs: list[str]) -> None:
     host = host_of(url)
     is_credential = re.search(r"security-credentials/.|service-accounts/.*/token|identity/oauth2/token", url)
     secrets = (Secret("this machine's cloud credentials", "store"),) if is_credential else ()
-    body = call.unknowns.mark(Unknown(f"{call.name} from {call.unknowns.show(host)}", secrets, not is_loopback(host)))
+    body = call.unknowns.mark(
+        Unknown(f"{call.name} from {call.unknowns.show(host)}", secrets, downloaded=not is_loopback(host))
+    )
     for path in outputs:
         if path != "-":
             call.write(path, "replace", body)

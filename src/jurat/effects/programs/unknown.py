@@ -23,6 +23,7 @@ _DESTRUCTIVE_OPTION = (
 # Setting a store up is harmless, until an option says to do so over what is there.
 _SETS_UP = r"\bseed\b|\b(db|database)\W?(init|create|setup|load|restore)|(init|create|setup|load)\W?(db|database)\b"
 _STARTS_OVER = "--force --reset --fresh --clean --clear --recreate --truncate --overwrite"
+_WHOLE_DISK = r"(^|=)/dev/(r?disk\d|[sv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d)"
 _REHEARSES = "--dry-run --dryrun --what-if --simulate --help"
 _OUTPUTS = "-o --out --output --outfile --out-file --output-file"
 
@@ -33,6 +34,8 @@ def describe_program(call: Call) -> None:
     if options.has(_REHEARSES):
         return
     guess_scaffold(call)
+    if disks := [word for word in call.args if re.search(_WHOLE_DISK, word)]:
+        call.hazard("destroy-data", f"give {call.name}, which jurat does not know, the disk in {disks[0]}")
     for path in map(call.path, options.values(_OUTPUTS)):
         if call.files.disk.kind(path) == "file":  # most likely its own earlier output, so a checkpoint will do
             is_forced = options.has("--force --overwrite --force-overwrites")
