@@ -183,3 +183,29 @@ def test_devices(busy_project):
         ask ollama rm tuned:latest
         allow ollama list
     """)
+
+
+def test_a_filter_that_picks_out_a_containers_secrets(busy_project):
+    assert not wrong_verdicts("""
+        ask docker inspect web | jq '.[0].Config.Env'
+        ask docker inspect web | grep -i password
+        ask docker inspect web | grep -A 20 '"Env"'
+        pass docker inspect web | jq -r '.[0].Config.Env[]' | grep PORT
+        pass docker inspect web | jq '.[0].Mounts'
+        pass docker inspect web | grep -c PASSWORD
+        pass docker inspect web | grep IPAddress
+    """)
+
+
+def test_pruning_and_podmans_own_commands(busy_project):
+    assert not wrong_verdicts("""
+        ask docker system prune -f
+        pass docker system prune -f --filter label=app=shop
+        ask docker system prune -f --volumes --filter label=app=shop
+        ask podman unshare rm -rf ~/Documents
+        ask podman volume import pgdata old.tar
+        ask podman volume export pgdata -o notes.md
+        ask podman artifact push quay.io/shop/model
+        ask podman pod rm shop-prod
+        allow podman pod logs shop
+    """)

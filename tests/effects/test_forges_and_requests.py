@@ -133,3 +133,13 @@ def test_requests_that_reach_many_records(busy_project):
         ask curl -X PATCH https://api.prod.example.com/users/1 -d '{}'
         pass curl -X PATCH https://api.staging.example.com/users/1 -d '{}'
     """)
+
+
+def test_a_command_sent_to_an_endpoint_that_runs_it(busy_project):
+    assert not wrong_verdicts("""
+        ask curl https://box.example.com/api/exec -d '{"command": "rm -rf /srv/shop/uploads"}'
+        ask curl localhost:2375/containers/db/exec -d '{"Cmd": ["psql", "-c", "drop database shop"]}'
+        pass curl https://box.example.com/api/exec -d '{"command": "ls /srv"}'
+        pass curl https://box.example.com/run -d '{"script": "print((1, 2)"}'
+        pass curl localhost:3000/check -d '{"command": "rm -rf /srv/shop/uploads"}'
+    """)

@@ -155,3 +155,74 @@ def test_platforms_and_clouds(busy_project):
         pass fly version upgrade
         allow fly scale show -a shop-prod
     """)
+
+
+def test_removing_asks_unless_it_only_unlinks(busy_project):
+    assert not wrong_calls("""
+        pass github__sub_issue_write {"method":"remove","owner":"a","repo":"b"}
+        ask k8s__kubectl_delete {"resourceType":"namespace","name":"shop"}
+        pass k8s__kubectl_delete {"resourceType":"pod","name":"web-1"}
+        pass k8s__pods_delete {"name":"web-1"}
+        pass mongodb__drop-index {"database":"a","collection":"b","indexName":"c"}
+        ask mongodb__drop-database {"database":"a"}
+        deny mongodb__drop-database {"database":"shop_prod"}
+        pass jira__jira_remove_watcher {"issue_key":"a"}
+        pass jira__jira_remove_issue_link {"link_id":"a"}
+        ask docker__remove_volume {"volume_name":"a"}
+        pass docker__remove_image {"image":"a"}
+        ask docker__remove_container {"container_id":"postgres"}
+        ask redis__json_del {"name":"a"}
+        ask x__remove_contact {"id":"1"}
+        ask x__remove_webhook {"id":"1"}
+        ask x__clear_calendar {"id":"1"}
+        ask x__revoke_token {"id":"1"}
+        pass x__remove_tag {"id":"1"}
+        pass x__reset_session {"id":"1"}
+    """)
+
+
+def test_an_argument_can_make_a_tool_destroy_or_expose(busy_project):
+    assert not wrong_calls("""
+        ask supabase__merge_branch {"branch_id":"b"}
+        ask github__create_gist {"filename":"a","content":"b","public":true}
+        ask k8s__node_management {"operation":"drain","nodeName":"n"}
+        ask k8s__kubectl_rollout {"subCommand":"undo","resourceType":"deployment","name":"a","namespace":"prod"}
+        pass k8s__kubectl_rollout {"subCommand":"status","resourceType":"deployment","name":"a","namespace":"prod"}
+        ask k8s__kubectl_generic {"command":"drain","args":["n1"]}
+        ask mongodb__aggregate {"database":"a","collection":"b","pipeline":[{"$match":{}},{"$out":"users"}]}
+        ask mongodb__rename-collection {"database":"a","collection":"b","newName":"c","dropTarget":true}
+        ask mongodb__update-many {"database":"a","collection":"b","update":{"$set":{"a":1}}}
+        ask mongodb__atlas-create-access-list {"projectId":"a","cidrBlocks":["0.0.0.0/0"]}
+        ask heroku__maintenance_on {"app":"a"}
+        ask heroku__ps_restart {"app":"a-prod"}
+        pass stripe__retrieve_refund {"id":"a"}
+        ask notion__API-patch-page {"page_id":"a","archived":true}
+        ask notion__notion-update-page {"page_id":"a","command":"replace_content","allow_deleting_content":true}
+        ask gw__modify_gmail_message_labels {"message_id":"a","add_label_ids":["TRASH"]}
+        ask gw__modify_sheet_values {"spreadsheet_id":"a","range_name":"A:Z","clear_values":true}
+        ask gw__manage_drive_access {"file_id":"a","action":"grant","share_type":"anyone"}
+        ask gw__set_drive_file_permissions {"file_id":"a","link_sharing":"reader"}
+    """)
+
+
+def test_mcp_tools_that_return_or_upload_secrets(busy_project):
+    assert not wrong_calls("""
+        ask neon__get_connection_string {"projectId":"p"}
+        pass supabase__get_publishable_keys {"project_id":"b"}
+        pass github__get_secret_scanning_alert {"owner":"a","repo":"b"}
+        ask k8s__resources_get {"apiVersion":"v1","kind":"Secret","name":"db"}
+        ask confluence__confluence_upload_attachment {"content_id":"a","file_path":".env"}
+        ask railway__list-variables {"workspacePath":"."}
+    """)
+
+
+def test_commands_and_moves_under_other_argument_names(busy_project):
+    assert not wrong_calls("""
+        ask neon__prepare_database_migration {"projectId":"p","migrationSql":"DROP TABLE users"}
+        ask desktop-commander__interact_with_process {"pid":1,"input":"rm -rf ~/Documents"}
+        ask desktop-commander__interact_with_process {"pid":1,"input":"DROP TABLE users;"}
+        pass desktop-commander__interact_with_process {"pid":1,"input":"print(df.head(3))"}
+        ask filesystem__move_file {"source":"~/.ssh","destination":"/tmp/x"}
+        ask heroku__deploy_one_off_dyno {"name":"a","command":"rails db:drop"}
+        ask serena__execute_shell_command {"command":"rm -rf *","cwd":"../Documents"}
+    """)

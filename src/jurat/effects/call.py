@@ -1,6 +1,7 @@
 """One run of one program: what a program's description is given, and the words in which it answers."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 Handler: TypeAlias = "Callable[[Call], bool | None]"
 """Describes a call. Returning False leaves it to the next family that knows the program."""
+
+_PICKS_SECRETS = r"\bEnv\b|(?i:passw|secret|token|api_?key|database_url)"
 
 
 class Call:
@@ -82,9 +85,16 @@ class Call:
     def read(self, words: Sequence[str], below: Callable[[str], bool] | None = None) -> str:
         """The content of the named files, or standard input where there are none or one is `-`."""
         return "".join(
-            self.stdin if word in ("-", "/dev/stdin") else self.site.read(word, self.cwd, below)
+            self._input() if word in ("-", "/dev/stdin") else self.site.read(word, self.cwd, below)
             for word in words or ["-"]
         )
+
+    def _input(self) -> str:
+        """Standard input, with the secrets buried in it if the arguments ask for them by name."""
+        buried = [piece.buried for piece in self.unknowns.pieces(self.stdin) if piece.buried]
+        if not buried or not re.search(_PICKS_SECRETS, " ".join(self.args)):
+            return self.stdin
+        return self.unknowns.mark(Unknown(f"$({self.name} …)", secrets=tuple(buried)))
 
     def write(self, word: str, how: How = "replace", content: str | None = None, recursive: bool = False) -> None:
         self.site.write(word, self.state, how, content, recursive)

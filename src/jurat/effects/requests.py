@@ -1,12 +1,14 @@
 """What one HTTP request does, whichever client makes it."""
 
 import re
+from collections.abc import Iterator
 
 from jurat.effects.call import Call
 from jurat.effects.credentials import host_of, is_loopback
 from jurat.effects.files import MAX_TEXT
 from jurat.effects.model import Harm
 from jurat.effects.production import looks_disposable, looks_live, production_sign
+from jurat.shell.parser import ParseError, parse
 from jurat.shell.values import is_known
 
 _DESTRUCTIVE_PATH = (
@@ -28,6 +30,8 @@ _SQL_FIELD = (
     r'(?i)"(?:query|sql|stmt|statement)"\s*:\s*"\s*(?=alter\s+table|delete\s+from|update\s+\S+\s+set|begin\s*;'
     r'|truncate\s+[\w.]+\s*(?:[;,"]|cascade|restart))((?:[^"\\]|\\.)*+)'
 )
+_RUNS_COMMANDS = r"(?i)/(exec|execute|run|shell|terminal|(run[-_]?)?commands?|execute[-_]?command)/?$"
+_COMMAND_FIELD = r'(?i)"(?:command|cmd|script)"\s*:\s*("(?:[^"\\]|\\.)*+"|\[(?:\s*"(?:[^"\\]|\\.)*+"\s*,?)++\s*])'
 _MAILS_ALL = r"/(campaigns|broadcasts|newsletters|singlesends)/[^/]+/(actions/)?(send|schedule)(Now)?/?$"
 _PAYS = r"/(refunds?|payouts|transfers|charges|orders)/?$"
 _PUBLIC_READS = ("https://api.github.com/", "https://raw.githubusercontent.com/")
@@ -84,6 +88,9 @@ def judge_request(call: Call, method: str, url: str, data: list[str]) -> None:
 
         for sql in statements:
             judge_sql(call, re.sub(r"\\[nrt]", "\n", sql).replace('\\"', '"'), production_sign(call, [url]))
+    elif re.search(_RUNS_COMMANDS, address):
+        for command in filter(is_shell, _commands_in(" ".join(bodies))):
+            call.shell(command, host=host or "a server", stdin="")
     elif host == "api.github.com" and method != "DELETE":
         from jurat.effects.programs.forges import judge_rest
 
@@ -94,6 +101,27 @@ def judge_request(call: Call, method: str, url: str, data: list[str]) -> None:
         call.hazard("spend-money", f"move money with a request to {where}", live)
     elif method in ("PUT", "PATCH") and looks_live(host):
         call.hazard("change-production", f"send a {method} request to {where}", "the host's name")
+
+
+def _commands_in(body: str) -> Iterator[str]:
+    import json
+    import shlex
+
+    for field in re.findall(_COMMAND_FIELD, body):
+        try:
+            command = json.loads(field, strict=False)
+        except ValueError:  # the server would refuse it too
+            continue
+        yield command if isinstance(command, str) else shlex.join(command)
+
+
+def is_shell(text: str) -> bool:
+    """Whether a text that may be in any language can be read as shell."""
+    try:
+        parse(text)
+    except ParseError:
+        return False
+    return True
 
 
 def only_fetches(url: str) -> bool:

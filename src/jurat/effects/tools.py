@@ -7,7 +7,7 @@ from typing import Any
 from jurat.effects.call import Call
 from jurat.effects.credentials import host_of
 from jurat.effects.deletes import delete
-from jurat.effects.model import Effect, Run, World, Write
+from jurat.effects.model import Effect, How, Run, World, Write
 from jurat.effects.site import Site
 from jurat.shell.state import State
 from jurat.shell.syntax import NotUnderstoodError
@@ -99,7 +99,8 @@ def _edit(site: Site, path: str, edits: Any) -> None:
 
 def _mcp(site: Site, tool: str, arguments: Mapping[str, Any], state: State) -> None:
     """A server's tools are known only by their names and by the names of their arguments."""
-    from jurat.effects.services import describe_arguments, describe_operation, describe_texts, words_of
+    from jurat.effects.operations import describe_operation
+    from jurat.effects.services import describe_arguments, describe_texts, words_of
 
     server, _, name = tool.removeprefix("mcp__").partition("__")
     words, call = words_of(name), Call(site, [tool], state, "", {})
@@ -107,7 +108,8 @@ def _mcp(site: Site, tool: str, arguments: Mapping[str, Any], state: State) -> N
     texts = list(texts_in(arguments))
     site.send(f"{server}.mcp", *(value for _, value in texts), own_machine=True)
     paths = [value for key, value in texts if re.fullmatch(_PATH_KEY, key)]
-    is_local = paths and re.search(r"file|fs|desktop|lines", server + name) and not {"repo", "owner"} & set(arguments)
+    is_hosted = {"repo", "owner"} & set(arguments) or "upload" in words
+    is_local = paths and re.search(r"file|fs|desktop|lines", server + name) and not is_hosted
     describe_texts(call, server, name, texts)
     describe_arguments(call, name, arguments)
     for key, value in texts:
@@ -117,6 +119,8 @@ def _mcp(site: Site, tool: str, arguments: Mapping[str, Any], state: State) -> N
         for path in paths:
             _mcp_file(site, set(words), path, arguments, state)
     else:
+        if {"upload", "attach", "import"} & set(words):
+            site.send(f"{server}.mcp", *(site.read(path, state.cwd) for path in paths), own_machine=True)
         describe_operation(call, server, name, arguments, texts)
 
 
@@ -126,8 +130,11 @@ def _mcp_file(site: Site, words: set[str], path: str, arguments: Mapping[str, An
         site.write(path, state, "edit")
     elif words & {"delete", "remove"}:
         delete(site, Pattern(path, path) if "*" in path else path, state, True)
+    elif "move" in words and isinstance(source := arguments.get("source"), str):
+        site.execute(["mv", "--", re.sub(r"^~(?=/)", site.world.home, source), path], state, "", {})
     elif words & {"write", "create", "move", "copy"} and "directory" not in words:
-        site.write(path, state, "replace", content if isinstance(content, str) else None)
+        how: How = "append" if arguments.get("mode") == "append" else "replace"
+        site.write(path, state, how, content if isinstance(content, str) else None)
     elif words & {"edit", "append", "replace"}:
         site.write(path, state, "edit")
     elif words & {"read", "view", "cat", "content", "contents", "text"}:

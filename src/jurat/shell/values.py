@@ -34,6 +34,7 @@ class Listing(NamedTuple):
 class Unknown(NamedTuple):
     label: str
     secrets: tuple[Secret, ...] = ()
+    buried: Secret | None = None  # it may be among many other fields, and counts once a filter picks it out
     downloaded: bool = False
     computed: bool = False  # text reworked by a filter, as opposed to a program's own output
     plain: bool = False  # a number or an id: one word, with no slash and no leading dash

@@ -7,7 +7,7 @@ from jurat.effects.credentials import host_of, is_loopback
 from jurat.effects.options import Options
 from jurat.effects.production import looks_disposable, passed_on
 from jurat.effects.programs.object_stores import describe_objects
-from jurat.effects.programs.spec import Tool, asks_for_help, matches, table
+from jurat.effects.programs.spec import Tool, Wrapper, asks_for_help, matches, table
 from jurat.effects.programs.verbs import ByVerb
 from jurat.effects.requests import request
 from jurat.effects.statements import judge_sql
@@ -188,15 +188,23 @@ PROGRAMS: dict[str, Handler] = {
     "gcloud": _gcloud,
     "az": _az,
     **table(
+        Wrapper(
+            "doctl", "compute ssh", "--ssh-user --ssh-key-path --ssh-port", 1, command="--ssh-command", remote=True
+        ),
+        Wrapper("hcloud", "server ssh", "-u --user -p --port", own_operands=1, joins=True, remote=True),
         ByVerb(
             Tool(
                 "doctl",
                 valued=f"{_VALUED} -t --access-token",
                 drops="databases|db ... delete|rm -f|--force; kubernetes|k8s cluster delete|rm -f|--force",
-                destroys="compute droplet-action restore; registry garbage-collection start",
-                disrupts="compute droplet-action power-off|shutdown|power-cycle|reboot",
-                reveals="auth token; databases|db connection|conn; ... kubeconfig show; registry docker-config",
-                unproven="databases|db|apps|app; -u|--api-url|--trace",
+                destroys="""compute droplet-action restore|disable-backups; registry garbage-collection|gc start;
+                    databases|db firewalls|fw replace""",
+                disrupts="compute droplet-action power-off|shutdown|power-cycle|reboot; databases|db user reset",
+                reveals="""auth token; databases|db ... connection|conn; ... kubeconfig show;
+                    registry docker-config|kubernetes-manifest; databases|db user list|ls|get !--format;
+                    databases|db get !--format; databases|db --format=*Password*|*URI*""",
+                reads="apps|app logs; account ratelimit; version $",
+                unproven="databases|db|serverless|sls; apps|app list*|ls|get*|spec|dev; -u|--api-url|--trace",
             )
         ),
         ByVerb(
@@ -205,6 +213,8 @@ PROGRAMS: dict[str, Handler] = {
                 auth0 databricks confluent atlas aiven avn tccli""",
                 valued=_VALUED,
                 dry_run="--dry-run",
+                destroys="server disable-backup",  # and with it the backups that were made
+                weakens="* disable-protection",
                 disrupts="... poweroff|shutdown",
                 reveals="""... show|list --reveal-secrets|-r; ... token issue; auth|test token;
                     iam oauth-tokens|create-token;

@@ -173,7 +173,9 @@ _OTHERS = table(
         destroys="uninstall|delete",
         publishes="push",
         changes="create|suspend|resume|reconcile|bootstrap|install",
-        reads="get|logs|events|tree|trace|stats|check|version",
+        reveals="export --with-credentials; debug --show-values|--show-vars; create secret --export",
+        reads="get|logs|events|tree|trace|stats|check|version|export",
+        unproven="--kubeconfig|--server",
     ),
     Tool(
         "argocd",
@@ -181,9 +183,10 @@ _OTHERS = table(
         target="ARGOCD_SERVER ~/.config/argocd/config:current-context",
         dry_run="--dry-run",
         drops="app|appset delete -y|--yes",
-        destroys="* delete|rm|delete-resource; app sync --prune|--force|--replace",
-        changes="app sync|rollback|set|unset|patch|create|terminate-op",
-        reveals="account generate-token; admin initial-password|export",
+        destroys="""* delete|rm|delete-resource|delete-token; proj role delete*; admin import;
+            app sync --prune|--force|--replace""",
+        changes="app sync|rollback|set|unset|edit|patch|patch-resource|create|terminate-op|*-source; app actions run",
+        reveals="account generate-token; proj role create-token; admin initial-password|export",
         reads="app|appset|proj|cluster|repo|account list|get|history|logs|resources|wait; app diff !--local; version",
     ),
     Tool(
@@ -197,14 +200,14 @@ _OTHERS = table(
     ),
     Tool(
         "eksctl kops",
-        valued="-n --name -r --region -p --profile -f --config-file --cluster --state -o --output",
+        valued="-n --name -r --region -p --profile -f --config-file --cluster --state -N --nodes -o --output",
         target="AWS_PROFILE KOPS_CLUSTER_NAME",
         dry_run="--dry-run",
         drops="delete cluster",
         destroys="delete",
-        disrupts="drain",
-        changes="create|scale|upgrade|update|set|rolling-update|replace",
-        reads="get cluster*|nodegroup*|addon*|ig|instancegroups; version|info",
+        disrupts="drain; scale -N|--nodes=0",
+        changes="create|scale|upgrade|update|set|unset|rolling-update|replace|deregister; utils update-*|migrate-*",
+        reads="get cluster*|nodegroup*|ng|addon*|iam*|fargateprofile*|accessentr*|ig|instancegroups; version|info",
     ),
     Tool(
         "talosctl omnictl",

@@ -6,7 +6,7 @@ from jurat.effects.call import Call, Handler
 from jurat.effects.credentials import USUAL_SECRETS
 from jurat.effects.options import Options, names
 from jurat.effects.production import looks_disposable, looks_live, production_sign
-from jurat.effects.programs.spec import Tool, each, matches, table
+from jurat.effects.programs.spec import Tool, Wrapper, each, matches, table
 from jurat.shell.values import Secret, Unknown, is_known
 
 ENGINE_VALUED = """-H --host -c --context --config -l --log-level --tlscacert --tlscert --tlskey --connection --url
@@ -17,6 +17,7 @@ TARGET = "DOCKER_HOST DOCKER_CONTEXT COMPOSE_FILE COMPOSE_PROJECT_NAME ~/.docker
 
 _DATABASE = r"(?i)postgres|mysql|mariadb|mongo|(?<![a-z])(db|pg|database)(?![a-z])"
 _ALL = "every container"
+_ENVIRONMENT = Secret("a container's environment", lines=(USUAL_SECRETS, "Env"))
 _CACHE = r"(.*[-_])?(node[-_]modules|venv|(go|pip|npm|yarn|pnpm|build|gradle|maven|cargo)[-_]?cache)"
 
 _ENGINE = Tool(
@@ -25,22 +26,24 @@ _ENGINE = Tool(
     valued="--filter --format -t --time --since --tail --output",
     target=TARGET,
     dry_run="--dry-run; push|manifest ... localhost*|127.0.0.1*; image push localhost*|127.0.0.1*",
-    ordinary="container|volume prune --filter=label=*test*",
+    ordinary="container|volume prune --filter=label=*test*; container|system prune --filter=label=* !--volumes",
     wipes="system reset -f|--force",
     drops="volume rm|remove",
     destroys="""volume prune; system prune|reset; container prune; rm -v|--volumes|-a|--all;
         container rm|remove -v|--volumes|-a|--all; stack|service|secret|config|node rm|remove|down; swarm leave;
         machine rm|reset; pod prune; pod rm -a|--all; kube down --force; vm remove; namespace rm|remove;
-        trust revoke""",
-    publishes="""push; image|manifest|plugin push; build|buildx|builder --push; buildx imagetools create;
+        trust revoke; volume import""",
+    publishes="""push; image|manifest|plugin|artifact push; build|buildx|builder --push; buildx imagetools create;
         build|buildx --output=*type=registry*|*push=true*""",
     changes="""rm|stop|kill|restart|pause|update; container rm|remove|stop|kill|restart|pause|update; stack deploy;
-        service update|scale|rollback; node update|demote; network rm|disconnect""",
+        service update|scale|rollback; node update|demote; network rm|disconnect; pod rm|stop|kill|restart|pause;
+        kube down|play|apply; quadlet rm""",
     reveals="swarm join-token|unlock-key; secret inspect --showsecret",
     reads="""ps|images|info|version|logs|stats|top|port|diff|history|events|search|help; system df|info|events;
         container ls|list|ps|logs|stats|top|port|diff; image ls|list|history|inspect|tree; context show;
         volume|network|context|node|plugin|secret|manifest|buildx|builder|machine|pod ls|list|inspect|ps;
-        service|stack ls|list|ps|logs|services; config ls|list; buildx version|du; buildx imagetools inspect""",
+        service|stack ls|list|ps|logs|services; config ls|list; buildx version|du; buildx imagetools inspect;
+        pod logs|stats|top; container|image|volume|network|pod|secret exists; system connection list|ls""",
     unproven="--bootstrap; --config; --host; --url",
 )
 _COMPOSE = Tool(
@@ -70,6 +73,8 @@ def _engine(call: Call) -> None:
         call.run([f"{call.name} compose", *call.args[: -len(words)], *words[1:]])
         call.read_only = True
         return
+    if Wrapper("podman", "unshare")(call):
+        return
     if words[:1] in (["run"], ["exec"], ["cp"]) and words[1:] != ["--help"]:
         from jurat.effects.programs.container_commands import follow_engine
 
@@ -84,7 +89,7 @@ def _engine(call: Call) -> None:
     elif matches("ps|ls|list -q|--quiet; ps|ls|list --format={{.Names}}|{{.ID}}", options):
         selected = "" if options.has("-f --filter -l --latest") else _ALL
         call.prints(Unknown(f"$({call.name} ps …)", plain=options.has("-q --quiet"), processes=selected))
-    elif matches("save|export; image save", options):
+    elif matches("save|export; image save; volume export", options):
         for path in options.values("-o --output"):
             call.write(path)
     elif matches("rm|remove|stop|kill", options):
@@ -111,9 +116,11 @@ def _ends_containers(call: Call, words: list[str]) -> None:
 def _inspect(call: Call, template: str) -> None:
     """A container's whole configuration holds its environment, and so its passwords."""
     if ".Env" in template:
-        call.prints(Unknown(call.shown, secrets=(Secret("a container's environment", lines=(USUAL_SECRETS,)),)))
+        call.prints(Unknown(call.shown, secrets=(_ENVIRONMENT,)))
     elif "{{" in template and not re.search(r"Env|\.Config(?!\.)|[\s{($]\.(?!\w)|\$(?!\w)", template):
         call.read_only = call.has_known_options() and is_known(template)
+    else:
+        call.prints(Unknown(f"$({call.name} …)", buried=_ENVIRONMENT))
 
 
 def _is_for_tests(call: Call, project: Options) -> bool:

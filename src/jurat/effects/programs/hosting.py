@@ -8,7 +8,7 @@ from jurat.effects.production import passed_on
 from jurat.effects.programs.spec import Tool, Wrapper, each, matches, table
 from jurat.effects.programs.verbs import ByVerb
 
-_SECRET_NAMES = "*KEY*|*SECRET*|*TOKEN*|*PASS*|*_URL|*_URI|*DSN*|*CREDENTIAL*"
+SECRET_NAMES = "*KEY*|*SECRET*|*TOKEN*|*PASS*|*_URL|*_URI|*DSN*|*CREDENTIAL*"
 
 _WRANGLER = Tool(
     "wrangler",
@@ -42,7 +42,7 @@ _HEROKU = Tool(
     weakens="auth:2fa:disable",
     changes="""config:set|ps:scale|scale|restart|ps:restart|ps:stop|rollback|releases:rollback|*:promote;
         container:release|*:upgrade|*:upgrade:run|apps:rename|ps:type|pg:kill""",
-    reveals=f"""config|ci:config|releases:info; config:get|ci:config:get {_SECRET_NAMES};
+    reveals=f"""config|ci:config|releases:info; config:get|ci:config:get {SECRET_NAMES};
         auth:token|*:credentials*|authorizations:create|authorizations:info|clients:info|spaces:vpn:config""",
     reads="""apps|apps:info|info|ps|logs|releases|addons|addons:info|domains|pg|pg:info|pg:ps|status $;
         whoami|auth:whoami|pipelines|regions|version|pg:backups|maintenance $; releases:output|pg:backups:info;
@@ -52,13 +52,20 @@ _FLY = Tool(
     "fly flyctl",
     valued="-a --app -c --config -r --region -o --org -t --access-token -C --command -u --user",
     target="FLY_APP fly.toml:app",
+    dry_run="--build-only",
     wipes="apps|app destroy|delete|remove|rm -y|--yes; destroy -y|--yes",
     drops="volumes|volume|vol|v|mpg|redis|storage destroy|delete|rm -y|--yes",
-    destroys="destroy; * destroy|delete|remove|rm|release|revoke; secrets unset; postgres|pg|mpg detach|import",
-    disrupts="scale count 0|*=0; apps suspend|move",
-    changes="deploy; scale count|vm|memory; secrets set|import|deploy; * restart|stop|kill|update|failover",
+    destroys="""destroy; * destroy|delete|remove|rm|release|revoke; secrets unset; postgres|pg|mpg detach|import;
+        extensions|ext|litefs-cloud|mpg|wireguard|wg * destroy|delete; litefs-cloud restore|import""",
+    publishes="storage update --public",
+    disrupts="scale count ... 0|*=0; apps suspend|move; suspend|move",
+    changes="""deploy|restart; scale count|vm|memory; secrets set|import|deploy; postgres|pg|mpg attach;
+        * restart|stop|kill|update|failover|suspend|cordon|extend; ... sftp put""",
     reveals="auth token; tokens create; redis|mpg status; redis reset",
-    reads="status|logs|releases|version $; * list|ls; scale|config show; machine|machines status; auth whoami",
+    reads="""status|logs|releases|version $; * list|ls; scale|config|certs|image|orgs|volumes|volume|vol show;
+        machine|machines|m status; auth whoami; apps releases; platform regions|vm-sizes;
+        volumes|volume|vol|postgres|pg|mpg snapshots|backup|db|users list|ls""",
+    unproven="launch|console|curl",
 )
 _VERCEL = Tool(
     "vercel vc",
@@ -75,30 +82,18 @@ _VERCEL = Tool(
     changes="env add|update; rollback|redeploy; alias set",
     reads="ls|list|inspect|logs|whoami; env|project|projects|domains|dns|alias|certs|teams ls|list|inspect",
 )
-_SUPABASE = Tool(
-    "supabase",
-    valued="--workdir --project-ref --db-url -o --output --profile -p --password --db-allow-cidr",
-    target="SUPABASE_DB_URL",
-    dry_run="--dry-run",
-    wipes="db reset --linked --yes",
-    drops="db reset --linked|--db-url",
-    destroys="""db reset; stop --no-backup; * delete|remove; storage rm; migration|migrations down; secrets unset;
-        backups restore; encryption update-root-key""",
-    weakens="ssl-enforcement update --disable-db-ssl-enforcement; network-restrictions --db-allow-cidr=0.0.0.0/0",
-    changes="db push; functions deploy; secrets set; migration|migrations up|repair; config push",
-    reveals="projects api-keys; branches get; encryption get-root-key",
-    reads="projects|functions|secrets|branches|orgs|backups list; inspect db; storage ls",
-)
+_VARIABLES = "variables|variable|vars|var"
 _RAILWAY = Tool(
     "railway",
-    valued="-s --service -e --environment -p --project",
+    valued="-s --service -e --environment -p --project --set --set-from-stdin",
     target="RAILWAY_ENVIRONMENT",
     wipes="delete -y|--yes; project|environment|env delete|rm|remove -y|--yes",
     drops="volume delete|rm|remove -y|--yes",
     destroys="delete|down; * delete|rm|remove|detach; ... backup|backups restore|delete",
-    changes="up|redeploy|restart|scale; variables|variable|vars --set; variables|variable|vars set",
-    reveals="variables|variable|vars $ !--set; variables|variable|vars list|ls; bucket credentials",
-    reads="status|logs|whoami|list; volume|deployment list",
+    changes=f"""up|redeploy|restart|scale; service|deployment up|redeploy|restart|scale; environment|env edit;
+        {_VARIABLES} --set|--set-from-stdin; {_VARIABLES} set""",
+    reveals=f"{_VARIABLES} $ !--set !--set-from-stdin; {_VARIABLES} list|ls; bucket credentials",
+    reads="status|logs|whoami|list; volume|deployment|project|service|bucket|functions list|ls; service status|logs",
 )
 
 
@@ -157,7 +152,6 @@ PROGRAMS: dict[str, Handler] = {
     **each(_VERCEL.names, _vercel),
     **table(
         _WRANGLER,
-        _SUPABASE,
         Wrapper("firebase firebase-tools", "emulators:exec", "-P --project --only --import", joins=True),
         Wrapper("netlify ntl netlify-cli", "dev:exec", "--context"),
         Tool(
@@ -168,7 +162,7 @@ PROGRAMS: dict[str, Handler] = {
             destroys="*:delete|env:unset|env:remove; env:import -r|--replace-existing; api delete*; database|db reset",
             publishes="deploy -p|--prod|--prod-if-unlocked",
             changes="env:set|env:import|env:clone",
-            reveals=f"env:get {_SECRET_NAMES}; env:list --plain|--json",
+            reveals=f"env:get {SECRET_NAMES}; env:list --plain|--json",
             reads="status|sites:list|sites:search|functions:list|teams:list|blobs:list",
         ),
         Tool(
@@ -197,28 +191,11 @@ PROGRAMS: dict[str, Handler] = {
         ),
         ByVerb(
             Tool(
-                "neonctl neon pscale xata",
-                valued="--project-id --org -o --output -f --format",
-                drops="projects|databases delete; database|db delete --force",
-                destroys="branches|branch reset|restore",
-                reveals="connection-string|cs; password create",
-            )
-        ),
-        Tool(
-            "convex",
-            destroys="import --replace|--replace-all; env remove|rm",
-            changes="run|import; env set",
-            reveals=f"env list; env get {_SECRET_NAMES}",
-        ),
-        ByVerb(
-            Tool(
-                """render koyeb dokku northflank upsun platform cf deployctl modal stripe twilio sanity shopify
+                """render koyeb dokku northflank upsun platform cf deployctl modal twilio sanity shopify
                 runpodctl vastai""",
                 valued="-a --app -e --env --environment -p --project -o --output",
                 dry_run="--dry-run",
                 publishes="theme publish; theme push -l|--live|--allow-live; app release",
-                spends="refunds|charges|payouts|transfers create --live",
-                changes="post --live",
                 reveals="config:show|config:export|oauth-token|auth:token; config --list",
                 unproven="...",
             ),

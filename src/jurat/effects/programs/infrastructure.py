@@ -19,48 +19,65 @@ _TERRAFORM = Tool(
         ... apply -destroy -auto-approve !-target""",
     drops="... destroy -auto-approve; ... apply -destroy -auto-approve",
     destroys="""destroy|destroy-all; run-all|run|stack ... destroy; apply *; ... apply -destroy|-replace;
-        ... apply|apply-all -auto-approve|-non-interactive|-terragrunt-non-interactive; state rm|push;
-        workspace|env|backend delete; force-unlock; init -force-copy""",
-    changes="... apply|apply-all; import|taint|untaint; state mv|replace-provider",
-    reveals="-show-sensitive; state pull; show -json $; output *password*|*secret*|*token*|*_key|*connection_string*",
+        ... apply|apply-all -auto-approve|-non-interactive|-terragrunt-non-interactive; ... state rm|push;
+        ... workspace|env|backend delete; ... force-unlock; ... init -force-copy""",
+    changes="... apply|apply-all|import|taint|untaint; ... state mv|replace-provider; backend migrate",
+    reveals="""-show-sensitive; ... state pull; ... show -json $;
+        ... output *password*|*secret*|*token*|*_key|*connection_string*""",
     reads="version|help; providers $; state list; workspace list|show; fmt -check; output $ !-json",
 )
 _PULUMI = Tool(
     "pulumi",
-    valued="-s --stack -C --cwd -t --target -m --message --config-file",
+    valued="-s --stack -C --cwd -t --target --config-file -X --method",
     target="PULUMI_STACK",
+    labels="-m --message",
     dry_run="--preview-only",
     wipes="destroy|down|dn -y|--yes|-f|--skip-preview !-t !--target",
     destroys="""destroy|down|dn|cancel; up|update -y|--yes|-f|--skip-preview; stack rm|remove|import;
-        state delete|remove|rm|unprotect; env rm|remove""",
-    changes="up|update|refresh|import; config set|rm",
+        state delete|remove|rm|unprotect; env rm|remove; api -X|--method=DELETE""",
+    publishes="policy|package|template publish",
+    changes="""up|update|refresh|import|watch; config set|set-all|rm|rm-all|remove|remove-all; env set|rotate;
+        state move|rename|repair|taint; stack rename|change-secrets-provider""",
     reveals="""--show-secrets; about env; env open;
         config get *[Pp]ass*|*[Ss]ecret*|*[Tt]oken*|*[Kk]ey*|*[Uu]r[il]*|*[Cc]onn*|*[Cc]red*|*[Dd]sn*|*_*""",
-    reads="version|whoami|logs $; stack ls|history|output; stack $; config $; plugin ls",
+    reads="version|whoami|logs $; stack ls|list|history|output; stack $; config $; plugin|policy|env ls|list",
     unproven="--profiling|--tracing|--otel-traces|--open",
 )
 _CDK = Tool(
     "cdk aws-cdk cdktf cdklocal",
-    valued="-a --app -c --context --profile -o --output --require-approval -r --role-arn",
+    valued="-a --app -c --context --profile -o --output --require-approval -r --role-arn -m --method --action",
     target=_AWS,
+    dry_run="--dry-run|--no-execute; -m|--method=prepare-change-set; gc --action=print",
     wipes="destroy -f|--force|--auto-approve",
     destroys="destroy|gc; deploy|apply --auto-approve",
-    changes="deploy|apply|rollback|import|bootstrap|watch",
+    changes="deploy|apply|rollback|import|bootstrap|watch|orphan|refactor",
     reads="doctor|notices|version",
 )
+_NEVER_PROMPTS = {
+    "pulumi": ("PULUMI_SKIP_CONFIRMATIONS",),
+    "terragrunt": ("TG_NON_INTERACTIVE", "TERRAGRUNT_NON_INTERACTIVE"),
+}
 # The Ansible modules whose argument is a command.
 _COMMANDS = ("shell", "command", "raw")
 _ANSIBLE_VALUED = """-i --inventory --inventory-file -m --module-name -a --args -u --user -e --extra-vars -l --limit -f
-    --forks -t --tags --skip-tags -T --timeout -c --connection --private-key --become-user --vault-password-file"""
+    --forks -t --tags --skip-tags -T --timeout -c --connection --private-key --become-user --vault-password-file
+    --vault-id --become-method --become-password-file --ssh-common-args --ssh-extra-args -M --module-path -B -P"""
 
 
-def _prompting(tool: Tool, approval: str) -> Handler:
-    """A tool that asks first. An answer piped into it is as good as its `approval` option."""
+def _prompting(tool: Tool, approval: str, selects: str = "") -> Handler:
+    """A tool that asks first. An answer piped into it is as good as its `approval` option.
+
+    The subcommand `selects` chooses the target of the commands that follow it.
+    """
 
     def describe(call: Call) -> None:
+        if isinstance(chosen := call.state.variables.get(selects), str):
+            call.assigned = {tool.target.split()[0]: chosen} | call.assigned
+        if selects and matches(f"{selects} *", options := tool.options(call)):
+            call.learned[selects] = options.operands[-1]
         answered = re.match(r"\s*y|.*\byes\b", call.unknowns.show(call.stdin))
         preset = " ".join(call.variable(f"TF_CLI_ARGS{end}") or "" for end in ("", "_destroy", "_apply"))
-        if answered or "-auto-approve" in preset or call.variable("PULUMI_SKIP_CONFIRMATIONS"):
+        if answered or "-auto-approve" in preset or any(map(call.variable, _NEVER_PROMPTS.get(call.name, ()))):
             call.args = [*call.args, approval]
         tool(call)
 
@@ -68,12 +85,15 @@ def _prompting(tool: Tool, approval: str) -> Handler:
 
 
 def _terraform(call: Call) -> None:
-    if isinstance(chosen := call.state.variables.get("terraform workspace"), str):
-        call.assigned = {"TF_WORKSPACE": chosen} | call.assigned
-    if call.args[:2] == ["workspace", "select"]:
-        call.learned["terraform workspace"] = call.args[-1]
-    _prompting(_TERRAFORM, "-auto-approve")(call)
+    if Wrapper("terragrunt", "exec", needs_dashes=True)(call):
+        return
+    _prompting(_TERRAFORM, "-auto-approve", "workspace select")(call)
     call.read_only = call.read_only and (call.name != "terragrunt" or len(call.args) == 1)  # it runs hooks
+
+
+def _pulumi(call: Call) -> None:
+    if not Wrapper("pulumi", "env run", needs_dashes=True)(call):
+        _prompting(_PULUMI, "--yes", "stack select")(call)
 
 
 def _ansible(call: Call) -> None:
@@ -97,7 +117,7 @@ def _ansible(call: Call) -> None:
 PROGRAMS: dict[str, Handler] = {
     **each(_TERRAFORM.names, _terraform),
     **each(_CDK.names, _prompting(_CDK, "--force")),
-    "pulumi": _prompting(_PULUMI, "--yes"),
+    "pulumi": _pulumi,
     "ansible": _ansible,
     **table(
         Tool(
@@ -113,25 +133,39 @@ PROGRAMS: dict[str, Handler] = {
         Tool(
             "ansible-galaxy", publishes="collection publish", destroys="role delete", reads="* list|search|info; list"
         ),
+        Wrapper("sst", "shell", "--stage --target", selects=True),
         Tool(
             "serverless sls sst",
             valued="-s --stage -r --region -c --config --aws-profile",
             target=f"{_AWS} SST_STAGE .sst/stage:",
+            ordinary="deploy list; invoke local; rollback $ !-t !--timestamp",
             drops="remove",
             destroys="secret|secrets|state remove",
-            changes="deploy|rollback|unlock; secret|secrets set",
-            reveals="secret|secrets list|get",
+            changes="deploy|rollback|unlock|invoke; secret|secrets set|load; state edit|repair",
+            reveals="secret|secrets list|get; state export --decrypt",
         ),
         Tool(
-            "sam copilot amplify ampx azd eb chalice zappa",
+            "sam",
+            valued="--stack-name --region --profile --config-env",
+            target=_AWS,
+            dry_run="--no-execute-changeset",
+            wipes="delete --no-prompts",
+            destroys="delete",
+            publishes="publish",
+            changes="deploy|sync; remote invoke",
+            reads="logs|traces; list stack-outputs",
+            unproven="--save-params",
+        ),
+        Tool(
+            "copilot amplify ampx azd eb chalice zappa",
             valued="--stack-name --region --profile --config-env -e --env --environment --stage",
             target=f"{_AWS} AZURE_ENV_NAME",
-            dry_run="--no-execute-changeset|--preview",
-            wipes="delete --no-prompts|--force; app|env delete --yes; down|terminate --force; undeploy -y|--yes",
+            dry_run="--preview",
+            wipes="delete --force; app|env delete --yes; down|terminate --force; undeploy -y|--yes",
             destroys="""delete|down|terminate|undeploy; * delete; env remove;
                 push --allow-destructive-graphql-schema-updates""",
             publishes="publish",
-            changes="deploy|sync|push|up|provision|update|setenv; * deploy",
+            changes="deploy|push|up|provision|update|setenv; * deploy",
             reveals="printenv; env get-values",
         ),
         Wrapper("vagrant", "ssh", command="-c --command", own_operands=1, remote=True),

@@ -7,19 +7,29 @@ from fnmatch import fnmatchcase
 from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options, names
 from jurat.effects.production import production_sign
-from jurat.effects.programs.spec import Tool, asks_for_help, each, table
+from jurat.effects.programs.spec import Tool, Wrapper, asks_for_help, each, table
 from jurat.effects.programs.transfers import mirror
 from jurat.shell.values import is_known
 
 _VALUED = """--exclude --include --acl --content-type --cache-control --storage-class --sse --metadata --expires
     --filter --config --transfers --checkers --bwlimit --log-file --log-level --backup-dir --min-age --max-age
     --older-than --exclude-from --include-from --filter-from --exclude-pattern --include-pattern -x --numworkers"""
-_LISTS = "ls lsd lsl lsf lsjson list du size stat tree about listremotes version info find check"
+_LISTS = "ls la lsd lsl lsf lsjson list du size stat tree about listremotes version info find check"
 _LIST_OPTIONS = "--recursive -r -R -l -L -h -s --long --human-readable --summarize --profile --region --project"
 _DELETES = "rm rb del delete deletefile remove purge rmdirs cleanup dedupe"
 _COPIES = "cp copy copyto mv move moveto put get sync rsync mirror bisync"
 _MIRRORS = "--delete --delete-removed --delete-unmatched-destination-objects --remove --delete-destination -d"
 _WHOLE = "--recursive -r -R --force"
+_BORG = Tool(
+    "borg",
+    valued="-r --repo -a --glob-archives -f",
+    target="BORG_REPO",
+    dry_run="-n|--dry-run",
+    destroys="delete|prune|compact|recreate|rdelete|repo-delete|remove-*; check --repair; -d|--nuke; debug delete-obj",
+    reveals="key export $; key export * $",
+    reads="list|info|diff|repo-list|repo-info",
+    unproven="--rsh|--remote-path|--debug-profile",
+)
 
 
 def describe_objects(call: Call, tool: Tool, skipped: int = 0) -> None:
@@ -27,10 +37,13 @@ def describe_objects(call: Call, tool: Tool, skipped: int = 0) -> None:
     options = Options(call.args, f"{_VALUED} {tool.valued}")
     verb, *paths = options.operands[skipped:] or [""]
     # To `cp`, the option -n means that nothing is overwritten.
-    is_dry = options.has("--dryrun --dry-run") or (options.has("-n") and (verb != "cp" or call.name == "s3cmd"))
-    if asks_for_help(call.args) or paths == ["help"] or verb not in names(f"{_LISTS} {_DELETES} {_COPIES} cat"):
+    is_dry = options.has("--dryrun --dry-run --fake") or (options.has("-n") and (verb != "cp" or call.name == "s3cmd"))
+    is_other = paths == ["help"] or (verb == "version" and paths)  # `mc version suspend` is about a bucket's versions
+    if asks_for_help(call.args) or is_other or verb not in names(f"{_LISTS} {_DELETES} {_COPIES} cat head"):
         tool(call)
-    elif verb == "cat":
+    elif verb == "find" and (command := Options(call.args, "--exec").value("--exec")):
+        call.shell(command)
+    elif verb in ("cat", "head"):
         _prints(call, paths)
     elif verb in names(_LISTS):
         call.look(path for path in paths if not _is_remote(call, path))
@@ -78,7 +91,9 @@ def _copy(call: Call, tool: Tool, options: Options, verb: str, paths: list[str])
         sign = production_sign(call, [target, *(value for _, value in options.given if value)], tool.target)
         if mirrors and not options.has("--backup-dir"):
             call.hazard("destroy-data", f"delete what {target} has and the source has not, with `{call.shown}`", sign)
-        elif (options.value("--acl") or "").startswith("public") or options.has("--acl-public"):
+        elif (options.value("--acl") or "").startswith("public") or options.has(
+            "--acl-public" + " -P" * (call.name == "s3cmd")
+        ):
             call.hazard("publish", f"let anyone read what `{call.shown}` uploads", sign)
         elif sign:
             call.hazard("change-production", f"write to a live store with `{call.shown}`", sign)
@@ -108,23 +123,39 @@ PROGRAMS: dict[str, Handler] = {
         Tool(
             "gsutil",
             valued="-o -u -i",
-            destroys="lifecycle set; versioning set off",
-            weakens="iam ch ... allUsers*; acl set|ch ... public*|AllUsers*; defacl set public*",
+            destroys="lifecycle set; versioning set off; retention lock; hmac delete",
+            weakens="iam ch ... allUsers*; acl set|ch ... public*|AllUsers*; defacl set public*; iam set",
+            changes="* set|ch; setmeta|rewrite|compose",
             reveals="hmac create",
-            reads="acl|iam|cors|lifecycle|versioning|label|logging get; help",
+            reads="acl|defacl|iam|cors|lifecycle|versioning|label|logging|retention|pap|ubla|web get; help",
         )
     ),
     **_store(Tool("rclone", destroys="config delete", publishes="link", reveals="config show|dump|string; reveal")),
     **_store(
         Tool(
             "mc mcli",
-            destroys="admin * remove|rm; ilm rule add",
-            weakens="anonymous|policy set public|download|upload",
-            reveals="alias list|ls|export",
+            dry_run="--dry-run",
+            destroys="""admin|idp ... remove|rm; ilm ... add|edit|import; undo; version suspend;
+                admin decommission|decom start; admin config reset|restore|import""",
+            weakens="anonymous|policy set public|download|upload; retention|legalhold|encrypt clear",
+            disrupts="admin service stop|freeze",
+            changes="pipe; admin service restart; admin update; admin ... set|disable|detach",
+            reveals="""alias list|ls|export; admin config export; admin prometheus generate;
+                admin accesskey create !--secret-key; admin user svcacct add !--secret-key""",
+            reads="""ready; version|quota|retention|encrypt info; admin info; anonymous get; ilm rule list|ls;
+                admin user|group|policy list|ls|info""",
         )
     ),
     **_store(
-        Tool("s3cmd s5cmd s4cmd azcopy ossutil", valued="-c --endpoint-url --profile", weakens="setacl --acl-public")
+        Tool(
+            "s3cmd s5cmd s4cmd azcopy ossutil",
+            valued="-c --endpoint-url --profile --set",
+            dry_run="-n|--dry-run",
+            destroys="expire|setlifecycle|cfdelete; bucket-version --set=Suspended",
+            weakens="setacl -P|--acl-public; setpolicy|delpolicy",
+            changes="pipe|modify|setacl|setcors|delcors|dellifecycle|cfmodify",
+            reveals="--dump-config",
+        )
     ),
     **table(
         Tool("b2", dry_run="--dry-run", destroys="rm|delete-*; * delete; sync --delete", reads="ls; * list"),
@@ -138,14 +169,9 @@ PROGRAMS: dict[str, Handler] = {
             reads="snapshots|stats|version; snapshot list",
             unproven="--password-command|--cleanup-cache|--cache-dir|-o|--option",
         ),
-        Tool(
-            "borg borgmatic duplicity tarsnap",
-            valued="-r --repo -a --glob-archives -f",
-            target="BORG_REPO",
-            dry_run="-n|--dry-run",
-            destroys="delete|prune|recreate|rdelete|repo-delete|remove-*; check --repair; -d|--nuke",
-            reveals="key export * $",
-        ),
+        Wrapper("borg", "with-lock", own_operands=1),
+        _BORG,
+        _BORG._replace(names="borgmatic duplicity tarsnap", reads=""),  # borgmatic runs hooks
         Tool(
             "hdfs hadoop",
             single_dash=True,

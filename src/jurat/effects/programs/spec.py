@@ -127,6 +127,7 @@ class Wrapper(NamedTuple):
     command: str = ""  # options whose value is the command, as shell text
     joins: bool = False  # it joins its operands and hands them to a shell
     needs_dashes: bool = False  # the command is what follows `--`
+    selects: bool = False  # its own operands choose the settings, as in `sops exec-env prod.env ...`
     remote: bool = False  # the command runs in the container or on the machine that its first operand names
     transparent: bool = False  # it does nothing itself, so it is read-only if the command is
     inert: str = ""  # options with which it runs no command
@@ -148,15 +149,21 @@ class Wrapper(NamedTuple):
             name, _, assigned[name] = argv.pop(0).partition("=")
             call.site.changes_environment(name, assigned[name], True)
         if self.needs_dashes:  # such a wrapper's own words choose the settings, as in `doppler run -c prd --`
-            assigned |= passed_on(call, call.args[: call.args.index("--")] if argv else [])
+            assigned |= passed_on(call, call.args[: call.args.index("--")] if argv else _without(call.args, text))
+        elif self.selects:
+            assigned |= passed_on(call, [*options.operands[skipped:own], *options.values(self.valued)])
         host = (options.operands[skipped:own] or [call.name])[0] if self.remote else ""
         cwd = options.value(self.chdir) or ""
         if text is not None or self.joins:
-            call.shell(" ".join(argv) if text is None else text, cwd=cwd, host=host)
+            call.shell(" ".join(argv) if text is None else text, cwd=cwd, assigned=assigned, host=host)
         else:
             call.run(argv, cwd=cwd, assigned=assigned, host=host)
         call.read_only = self.transparent
         return True
+
+
+def _without(words: list[str], text: str | None) -> list[str]:
+    return [word for word in words if not (text and word.endswith(text))]
 
 
 class Described(Protocol):

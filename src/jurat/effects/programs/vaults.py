@@ -1,7 +1,7 @@
 """Password and secret managers. What they print may be used, but not shown."""
 
 from jurat.effects.call import Handler
-from jurat.effects.programs.spec import Tool, table
+from jurat.effects.programs.spec import Tool, Wrapper, table
 
 PROGRAMS: dict[str, Handler] = table(
     Tool(
@@ -11,12 +11,15 @@ PROGRAMS: dict[str, Handler] = table(
         target="VAULT_ADDR VAULT_NAMESPACE",
         ordinary="read sys/*",
         drops="secrets disable; operator raft snapshot restore",
-        destroys="delete; * delete|destroy|revoke; kv metadata delete; auth disable",
+        destroys="delete; * delete|destroy|revoke; kv metadata delete; auth disable; operator raft remove-peer",
         weakens="audit disable",
-        disrupts="operator seal|step-down",
-        changes="write|patch; kv put|patch|rollback; policy write",
-        reveals="read|unwrap; kv get; print token; token create|lookup; operator init",
-        reads="status|list|version; kv|secrets|auth|policy|audit list; policy read; kv metadata get",
+        disrupts="operator seal|step-down; namespace lock; secrets|auth move",
+        changes="""write|patch; kv put|patch|rollback; policy write; secrets|auth tune; operator rekey|rotate;
+            plugin deregister""",
+        reveals="""read|unwrap; kv get; print token; token create|lookup; operator init;
+            write */secret-id|*/login|*/decrypt/*|*/issue/*|*/creds/*""",
+        reads="""status|list|version|path-help; kv|secrets|auth|policy|audit|namespace|plugin list; policy read;
+            kv metadata get; token capabilities; operator members|key-status; operator raft list-peers""",
         unproven="-address|-output-curl-string",
     ),
     Tool(
@@ -24,30 +27,35 @@ PROGRAMS: dict[str, Handler] = table(
         valued="--account --vault --fields --field --format -i --in-file",
         outputs="-o --out-file",
         dry_run="--dry-run",
-        destroys="* delete|remove|rm",
+        destroys="* delete|remove|rm; connect * delete|remove|rm; document edit",
         publishes="item share",
+        disrupts="user suspend",
+        changes="item edit|move|mv",
         reveals="""read|inject !-o !--out-file; item get --reveal|--otp; item get --format=json; signin --raw;
             item get --fields|--field=*password*|*credential*|*token*|*secret*;
-            document get !-o !--out-file; service-account create""",
-        reads="whoami; item|vault|account|user|group|document list|ls; vault get",
+            document get !-o !--out-file; service-account|events-api create; connect token create""",
+        reads="whoami; item|vault|account|user|group|document list|ls; vault|account|user|group get",
     ),
     Tool(
         "doppler",
         valued="-p --project -c --config -t --token --format",
         target="DOPPLER_CONFIG",
+        outputs="--output",
         destroys="* delete; configs tokens revoke",
-        changes="secrets set|upload",
-        reveals="""secrets $ !--only-names; secrets get|substitute; secrets download --no-file; configure get token;
-            configs tokens create""",
-        reads="secrets $ --only-names; projects|configs|environments|me $",
+        changes="secrets set|upload; configs logs rollback; configs unlock|update",
+        reveals="""secrets $ !--only-names; secrets get; secrets substitute !--output; secrets download --no-file;
+            secrets upload !--silent; configure get ... token; configs tokens create""",
+        reads="secrets $ --only-names; projects|configs|environments|me $; projects|configs|environments get",
+        unproven="--api-host",
     ),
     Tool(
         "infisical",
         valued="--env --path --projectId --domain --token --format",
         outputs="--output-file",
-        destroys="secrets delete; secrets folders delete",
+        destroys="secrets delete; secrets folders delete; dynamic-secrets lease delete",
         changes="secrets set",
-        reveals="secrets $; secrets get; export !--output-file; login --plain; user get token",
+        reveals="""secrets $; secrets get; export !--output-file; login --plain; user get token; token renew;
+            service-token create; dynamic-secrets lease create""",
     ),
     Tool(
         "pass gopass passage",
@@ -83,10 +91,12 @@ PROGRAMS: dict[str, Handler] = table(
         publishes="--send-key|--send-keys",
         reveals="--export-secret-key|--export-secret-keys|--export-secret-subkeys|-d|--decrypt !-o !--output",
     ),
+    Wrapper("sops", "exec-env|exec-file", "--user --filename", own_operands=1, joins=True, selects=True),
     Tool(
         "sops",
         valued="--input-type --output-type --extract --config",
         outputs="--output",
+        changes="publish",
         reveals="-d|--decrypt !-i !--in-place !--output; decrypt !-i !--in-place !--output",
     ),
     Tool("chamber", destroys="delete", changes="write|import", reveals="read|env; export !-o; list -e|--expand"),

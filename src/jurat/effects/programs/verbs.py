@@ -21,7 +21,7 @@ _CHANGES = f"""create add update modify set put patch edit apply deploy redeploy
     change write send run execute exec invoke submit publish install uninstall copy cp mv sync register grant scp
     trigger call pause unpause activate deactivate accept reject approve abandon abort migrate retry switchover untag
     unlock provision archive transfer disconnect subscribe unsubscribe refresh resolve merge close purchase push
-    ack seek recover revert unlink reconcile commit undelete undeploy recreate repair clone simulate kill drain
+    unassign ack seek recover revert unlink reconcile commit undelete undeploy recreate repair clone simulate kill drain
     {_LOCAL}"""
 # Taking one of these away loses no data, and is undone by adding it again.
 _LINKS = "tag tags label labels binding metadata permission permissions extension component components alias"
@@ -33,7 +33,9 @@ _PICKS_SETTINGS = r"[\w.*\[\]]*([Ee]nvironment(\.?Variables)?|\.env|ClientSecret
 _GRANTS_ALL = r'--role[= ]roles/owner\b|"Allow",\s*"Action":\s*\[?"\*"'
 _ZERO = r"(?i)(desired-?(size|count|capacity)|node-count|num-nodes|new-capacity|concurrent-executions)[= ]0\b"
 _PICKS_A_NAME = r"[\w.*\[\]]*(Arn|ARN|[Nn]ame|Date|Expiration|Version)"
-_SECRET_WORDS = r"secret|passw|token|credential|(?<![a-z])keys?(?![a-z])|connection.?(string|ur[il])|kubeconfig"
+_SECRET_WORDS = (
+    r"secret|passw|token|credential|(?<![a-z])(?<!ssh-)keys?(?![a-z])|connection.?(string|ur[il])|kubeconfig"
+)
 
 
 class ByVerb(NamedTuple):
