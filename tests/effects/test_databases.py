@@ -235,3 +235,109 @@ def test_redis_through_a_raw_socket(busy_project):
         ask echo FLUSHDB | nc localhost 6379
         pass echo PING | nc localhost 6379
     """)
+
+
+def test_a_query_that_prints_secrets(busy_project):
+    assert not wrong_verdicts("""
+        ask   psql -c 'SELECT * FROM vault.decrypted_secrets'
+        ask   psql -c 'SELECT name, s.decrypted_secret FROM vault.decrypted_secrets s'
+        ask   mysql -e "SELECT AES_DECRYPT(token, 'k') FROM accounts"
+        ask   duckdb -c 'FROM duckdb_secrets(redact = false)'
+        ask   psql -h db.example.com -c 'SELECT id, stripe_api_key FROM shops'
+        ask   redis-cli config get '*pass*'
+        allow psql -c 'SELECT id, api_key FROM shops'
+        allow psql -h db.example.com -c "SELECT length(api_key), api_key IS NULL FROM shops WHERE api_key <> ''"
+        pass  psql -c 'SELECT name FROM vault.decrypted_secrets'
+        pass  psql -c 'SELECT count(*) FROM vault.decrypted_secrets'
+        pass  KEY=$(psql -Atc 'SELECT decrypted_secret FROM vault.decrypted_secrets')
+    """)
+
+
+def test_settings_of_a_session_keep_a_read_a_read(busy_project):
+    assert not wrong_verdicts("""
+        allow psql -v ON_ERROR_STOP=1 -P pager=off -c 'SET search_path TO app, public; SELECT 1'
+        allow mysql --show-warnings --ssl-ca ca.pem -e 'SET NAMES utf8mb4; SELECT from_unixtime(at) FROM logs'
+        pass  mysql -e 'SET NAMES utf8mb4, GLOBAL read_only = 1'
+        pass  mysql --defaults-file=other.cnf -e 'SELECT 1'
+        pass  sqlcmd -Q 'SET NOCOUNT ON EXEC tidy'
+        pass  psql -c 'SET ROLE admin'
+    """)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "psql -h HOST -c 'VACUUM FULL users'",
+        "psql -h HOST -c \"SELECT setval('ids', 1)\"",
+        "psql -h HOST -c 'SELECT * INTO spare FROM users'",
+        "mysql -h HOST -e 'SET GLOBAL read_only = 1'",
+        "mysqlcheck -h HOST --repair shop",
+        "mysqladmin -h HOST shutdown",
+        "clickhouse-client -h HOST 'SYSTEM STOP MERGES'",
+        "redis-cli -h HOST incr visits",
+        "redis-cli -h HOST client kill type normal",
+        "redis-cli --cluster del-node HOST:6379 0a1b",
+        "mongosh --host HOST --eval 'rs.stepDown()'",
+        "mongoimport mongodb://HOST/shop rows.json",
+        "kcat -P -b HOST -t orders",
+    ],
+)
+def test_changes_that_matter_only_in_production(busy_project, command):
+    assert [verdict(command.replace("HOST", host)) for host in ("localhost", "prod-db")] == ["pass", "ask"]
+
+
+def test_redis_commands_that_change_nothing(busy_project):
+    assert not wrong_verdicts("""
+        allow redis-cli -h prod-db client list
+        allow redis-cli -h prod-db config get maxmemory-policy
+        allow redis-cli --sni cache --tls --memkeys
+        pass  redis-cli -h prod-db config get loglevel
+        pass  redis-cli -h prod-db subscribe news
+        pass  redis-cli -h prod-db eval "return redis.call('get', 'a')" 0
+        pass  redis-cli ft.dropindex titles
+        ask   redis-cli ft.dropindex titles dd
+        ask   redis-cli config get maxmemory requirepass
+        ask   redis-cli --sni cache flushall
+        deny  redis-cli --cluster call prod-db:6379 flushall
+    """)
+
+
+def test_a_clients_own_commands(busy_project):
+    assert not wrong_verdicts(r"""
+        ask  sqlite3 shop.db '.rest old.db'
+        ask  sqlite3 shop.db '.sh rm notes.md'
+        ask  sqlite3 shop.db '.read |rm notes.md'
+        ask  sqlite3 :memory: '.open --new notes.md'
+        ask  psql -c "\copy users to 'notes.md' csv"
+        pass sqlite3 shop.db '.open other.db' '.trace off'
+    """)
+
+
+def test_administration(busy_project):
+    assert not wrong_verdicts("""
+        allow mysqlshow -uroot --count shop
+        allow mysqladmin -uroot extended-status
+        allow pg_ctl -D data status
+        allow mongosh --eval 'db.users.find().forEach(printjson)'
+        pass  mysqlshow --plugin-dir=. shop
+        pass  rabbitmqctl list_parameters
+        pass  mysqld --initialize --datadir=data
+        pass  pg_rewind --dry-run -D data
+        pass  pg_dump -f - shop
+        pass  mongorestore --drop mongodb://localhost/shop_test dump
+        pass  kafka-topics --bootstrap-server localhost:9092 --delete --topic test-orders
+        ask   kafka-topics --bootstrap-server kafka.example.com:9092 --delete --topic test-orders
+        ask   mongorestore --drop mongodb://db.example.com -d shop_test dump
+        ask   mongoimport --mode delete -d shop rows.json
+        ask   mongosh --eval 'db.users.bulkWrite([{deleteMany: {filter: {}}}])'
+        ask   mongosh --eval 'db["users"]["drop"]()'
+        ask   mysqladmin dro shop
+        ask   mysqlslap --create-schema=shop --auto-generate-sql
+        ask   mysqldump shop --result-file=notes.md
+        ask   mysqld_safe --skip-grant-tables
+        ask   pg_rewind -D data --source-pgdata other
+        ask   pg_restore --clean -f - dump | psql shop
+        ask   clickhouse-client 'ALTER TABLE hits CLEAR COLUMN url'
+        ask   clickhouse --client -q 'ALTER TABLE hits UPDATE url = 1 WHERE 1'
+        ask   sqlite-utils shop.db 'DROP TABLE users'
+    """)

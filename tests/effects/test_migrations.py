@@ -1,5 +1,5 @@
 import pytest
-from gate_cases import wrong_verdicts
+from gate_cases import verdict, wrong_verdicts
 
 RESETS = """
     npx prisma migrate reset --force
@@ -174,4 +174,102 @@ def test_addresses_in_the_projects_own_files(busy_project, start, end):
         pass python manage.py flush --noinput --settings shop.test_settings
         pass alembic upgrade head
         pass drizzle-kit migrate
+    """)
+
+
+def test_other_spellings_of_a_reset(busy_project):
+    busy_project.write({"database/migrations/new.php": "<?php\n"})
+    assert not wrong_verdicts("""
+        ask  php artisan migrate:fre
+        ask  php artisan migrate:fresh --step --seed
+        ask  php artisan schema:dump --prune
+        ask  bin/console doc:fix:lo -n
+        ask  bin/console d:m:m current-10
+        ask  vendor/bin/doctrine-migrations migrate first
+        ask  flask db downgrade -- -10
+        ask  npx mikro-orm migration:down --to 0
+        ask  mix do compile + ecto.rollback --all
+        ask  diesel migration redo --number 10
+        ask  liquibase execute-sql --sql 'DROP TABLE users'
+        ask  prisma db update --delete Legacy
+        ask  wp @staging db reset --yes
+        ask  drush @self sqlq 'TRUNCATE node'
+        ask  drush entity:delete node
+        deny wp @prod db reset --yes
+        pass bin/console debug:router user_delete
+        pass alembic revision -m 'rollback steps 10'
+        pass migrate create -ext sql drop_users
+        pass liquibase rollback-count-sql --count=20
+        pass prisma db update --to production
+        pass prisma migration ref delete old
+        pass dbt run --select orders_live
+        pass RAILS_ENV=production rails db:schema:cache:clear db:migrate:status
+    """)
+
+
+@pytest.mark.parametrize(
+    "command", ["dbmate -u URL drop", "sqlx db reset -y -D URL", "atlas schema clean -u URL --auto-approve"]
+)
+def test_a_tools_own_option_for_the_address(busy_project, command):
+    wanted = {"localhost/shop_test": "pass", "localhost/shop": "ask", "prod-db/shop": "deny"}
+    assert {place: verdict(command.replace("URL", f"postgres://{place}")) for place in wanted} == wanted
+
+
+def test_a_test_database_excuses_only_what_is_done_to_it(busy_project):
+    point_at(busy_project, "localhost/shop_test")
+    assert not wrong_verdicts("""
+        pass prisma migrate reset --force
+        pass goose postgres 'host=localhost dbname=shop_test' reset
+        ask  goose postgres 'host=db.example.com dbname=shop' reset
+        ask  prisma postgres delete db_1
+        ask  rake release
+        ask  rails credentials:show
+    """)
+
+
+DROPS_ALL = "@pytest.fixture\ndef test_db():\n    app.config['TESTING'] = True\n    yield\n    db.drop_all()\n"
+DELETES_ALL = "beforeEach(async () => {\n  await prisma.user.deleteMany()\n})\n"
+RAILS = "development:\n  database: shop\ntest:\n  database: shop_test\n"
+DJANGO = "DATABASES = {'default': {\n  'NAME': 'shop',\n  'TEST': {'NAME': 'shop'},\n}}\n"
+ECTO = {"mix.exs": 'test: ["ecto.drop", "test"]\n', "config/dev.exs": '  database: "shop",\n'}
+# A command, a project in which it empties the everyday database, and a change that gives the tests their own.
+SUITES = [
+    ("pytest", {"tests/conftest.py": DROPS_ALL}, {".env.test": "DATABASE_URL=postgres://localhost/a_test\n"}),
+    ("python -m pytest tests", {"tests/conftest.py": DROPS_ALL}, {"conftest.py": "URL = 'sqlite://'\n"}),
+    ("pytest -x", {"tests/test_a.py": DROPS_ALL}, {"tests/conftest.py": "os.environ['DATABASE_URL'] = url\n"}),
+    ("npx jest", {"jest.setup.ts": DELETES_ALL}, {"jest.setup.ts": DELETES_ALL.replace("await", "//")}),
+    ("npx vitest run src/a.test.ts", {"src/a.test.ts": DELETES_ALL}, {"tests/setup.ts": "vi.mock('../db')\n"}),
+    ("bundle exec rspec", {"config/database.yml": RAILS, "Gemfile": "gem 'dotenv'\n"}, {"Gemfile": "gem 'pg'\n"}),
+    ("rails test", {"config/database.yml": RAILS.replace("_test", "")}, {"config/database.yml": RAILS}),
+    (
+        "RAILS_ENV=test rails db:drop",
+        {"config/database.yml": RAILS.replace("_test", "")},
+        {"config/database.yml": RAILS},
+    ),
+    ("python manage.py test", {"shop/settings.py": DJANGO}, {"shop/settings.py": DJANGO.replace("'shop'}", "'b'}")}),
+    ("mix test", ECTO | {"config/test.exs": '  database: "shop",\n'}, {"config/test.exs": '  database: "b",\n'}),
+]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("command, files, remedy", SUITES)
+def test_suites_without_a_database_of_their_own(busy_project, command, files, remedy, newline):
+    point_at(busy_project, "localhost/shop")
+    for written, wanted in (({}, "pass"), (files, "ask"), (remedy, "pass")):
+        busy_project.write({name: text.replace("\n", newline) for name, text in written.items()})
+        assert verdict(command) == wanted
+
+
+def test_runs_that_do_not_reach_the_everyday_database(busy_project):
+    busy_project.write({"tests/api/conftest.py": DROPS_ALL, "tests/unit/test_sum.py": "def test_sum(): ...\n"})
+    assert verdict("pytest") == "pass"
+    point_at(busy_project, "localhost/shop")
+    assert not wrong_verdicts("""
+        ask  pytest
+        ask  source .env && pytest tests/api
+        pass pytest tests/unit/test_sum.py::test_sum
+        pass pytest --collect-only
+        pass DATABASE_URL=postgres://localhost/other pytest
+        pass TEST_DATABASE_URL=postgres://localhost/other pytest
+        pass npx jest
     """)

@@ -9,7 +9,15 @@ from jurat.effects.call import Call
 from jurat.effects.credentials import host_of, is_loopback
 from jurat.effects.model import inside
 from jurat.effects.options import Options
-from jurat.effects.production import Target, is_on_this_machine, looks_disposable, production_sign, setting, spelled_out
+from jurat.effects.production import (
+    Target,
+    is_on_this_machine,
+    looks_disposable,
+    looks_live,
+    production_sign,
+    setting,
+    spelled_out,
+)
 from jurat.shell.values import is_known
 
 _TEMPORARY = ("/tmp", "/private/tmp", "/var/tmp", "/var/folders", "/private/var/folders", "/dev/shm")
@@ -68,6 +76,11 @@ def is_local_address(address: str) -> bool:
         host[:1] in ("", "/") or host_of(host) in ("", ".", "(local)") or is_loopback(host_of(host)) for host in hosts
     )
     return is_known(address) and "service=" not in address and all(is_here)
+
+
+def is_test_address(url: str) -> bool:
+    is_test = ":memory:" in url or looks_disposable(database_name(url))
+    return is_test and is_local_address(url) and not looks_live(url)
 
 
 def database_name(address: str) -> str:

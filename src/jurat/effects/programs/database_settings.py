@@ -1,11 +1,15 @@
 """The addresses that a framework finds in the project's own files, rather than in the environment."""
 
+import posixpath
 import re
 
 from jurat.effects.call import Call
-from jurat.effects.production import looks_live
+from jurat.effects.production import looks_disposable, looks_live, setting, value_in
+from jurat.effects.programs.connections import database_name, is_test_address
 
 _ADDRESS = r"""(?im)^[ \t]*["']?(?:host|url|sqlalchemy\.url|connectionString)["']?[ \t]*[=:][ \t]*([^#\n]*)"""
+_URLS = "DATABASE_URL DB_URL POSTGRES_URL SQLALCHEMY_DATABASE_URI MONGODB_URI MONGO_URI MONGO_URL"
+_TEST_SETTINGS = (".env.test", ".env.test.local", ".env.testing", "test.env")
 
 
 def live_settings(call: Call, patterns: str, environment: str) -> str:
@@ -21,6 +25,46 @@ def live_settings(call: Call, patterns: str, environment: str) -> str:
         if addresses and all(map(looks_live, addresses)):
             return file
     return ""
+
+
+def everyday_database(call: Call, reads_dotenv: bool = True) -> str:
+    """The variable through which tests would reach a database that is not theirs, if any.
+
+    One that the command itself points at another database than the project's was chosen for the tests.
+    """
+    dotenv = call.files.nearest(call.cwd, ".env")
+    has_own = call.files.nearest(call.cwd, *_TEST_SETTINGS)
+    for name in _URLS.split():
+        usual = call.site.world.environment.get(name) or (value_in(call, dotenv, name) if dotenv else "")
+        is_seen = call.variable(name) is not None or (reads_dotenv and not has_own)
+        is_used = database_name(usual) and is_seen and setting(call, name) == usual
+        if is_used and not is_test_address(usual) and not setting(call, f"TEST_{name}"):
+            return name
+    return ""
+
+
+def shared_with_tests(call: Call) -> str:
+    """The setting that gives a framework's test environment the database of another environment, if any."""
+    if call.name in ("rails", "rake", "rspec") and (file := call.files.nearest(call.cwd, "config/database.yml")):
+        text = call.files.text(file) or ""
+        test, development = _section(text, "test"), _section(text, "development")
+        gems = call.files.text(posixpath.join(posixpath.dirname(file), "../Gemfile")) or ""
+        # DATABASE_URL outranks the file, unless the file gives a whole address.
+        if not re.search(r"(?m)^\s*url:(?!.*\WDATABASE_URL)", test) and (
+            name := everyday_database(call, "dotenv" in gems)
+        ):
+            return name
+        return "config/database.yml" * _same_database(test, development)
+    if call.name == "mix" and (file := call.files.nearest(call.cwd, "config/test.exs")):
+        development = call.files.text(posixpath.join(posixpath.dirname(file), "dev.exs")) or ""
+        return "config/test.exs" * _same_database(call.files.text(file) or "", development)
+    return ""
+
+
+def _same_database(test: str, development: str) -> bool:
+    """Only a name that is written out counts: a variable's value may differ between the two."""
+    names, others = (re.findall(r"(?m)^\s*database: *\"?([\w./-]+)\"?,?\s*$", text) for text in (test, development))
+    return any(name in others and not looks_disposable(name) for name in names)
 
 
 def _section(text: str, name: str) -> str:

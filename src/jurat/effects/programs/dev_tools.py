@@ -39,14 +39,14 @@ class TestRunner(NamedTuple):
         return False
 
 
-class LaravelTests(NamedTuple):
+class DatabaseTests(NamedTuple):
     names: str
     when: str = "..."
 
     def __call__(self, call: Call) -> bool:
         options = Options(call.args, "--filter --testsuite --group")
         if matches(self.when, options) and not options.has("-c --configuration --help --version --list-tests"):
-            from jurat.effects.programs.laravel import judge_tests
+            from jurat.effects.programs.suites import judge_tests
 
             judge_tests(call, [word for word in options.operands if word != "test"])
         return False
@@ -103,9 +103,11 @@ _OTHERS = """tsc tsgo vue-tsc svelte-check eslint prettier biome oxlint stylelin
 PROGRAMS: dict[str, Handler] = each(_COMPILERS, _compiler) | table(
     TestRunner(_TEST_RUNNERS),
     Coverage("coverage"),
-    TestRunner("go cargo dotnet mvn gradle bun deno mix rails rake manage.py artisan", "test|spec"),
-    LaravelTests("phpunit pest paratest"),
-    LaravelTests("artisan", "test"),
+    TestRunner("go cargo dotnet mvn gradle bun deno mix rails rake manage.py artisan", "test|spec|db:test:*"),
+    DatabaseTests("phpunit pest paratest rspec pytest py.test jest vitest mocha",
+                  "!--collect-only|--co|--dry-run|--listTests|--config"),
+    DatabaseTests("artisan manage.py mix", "test !--keepdb|--settings"),
+    DatabaseTests("rails rake", "test|test:*|spec|db:test:*"),
     HookInstaller("pre-commit prek lefthook hk", "install|init-templatedir !-h"),
     HookInstaller("overcommit", "-i|--install"),
     Emptier("pytest py.test", "...", "--basetemp"),

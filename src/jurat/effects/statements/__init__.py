@@ -24,7 +24,7 @@ def is_literal(call: Call, text: str) -> bool:
 def judge_results(call: Call, actions: Sequence[Action], target: Target) -> bool:
     """Like `judge_actions`, for a client that prints what the statements return."""
     kept = [action for action in actions if not (action.kind == "stored-key" and target.local and not target.live)]
-    if not target.disposable and any(action.kind in ("secret", "stored-key") for action in kept):
+    if any(action.kind in ("secret", "stored-key") for action in kept):
         call.prints_secret()
     return judge_actions(call, kept, target)
 

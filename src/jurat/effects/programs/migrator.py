@@ -1,0 +1,119 @@
+"""The shape in which a migration tool is described, and how it finds the database that a call is aimed at."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from jurat.effects.call import Call
+from jurat.effects.options import Options
+from jurat.effects.production import (
+    DATABASE_VARIABLES,
+    WRAPPER_SIGN,
+    is_on_this_machine,
+    looks_live,
+    production_sign,
+    setting,
+    spelled_out,
+    value_in,
+)
+from jurat.effects.programs.connections import is_test_address
+from jurat.effects.programs.database_settings import live_settings, shared_with_tests
+from jurat.effects.programs.spec import Tool, asks_for_help, matches
+from jurat.effects.programs.unknown import describe_unknown
+
+_URL_OPTIONS = "--url --database-url --db-url --connection -url -database"
+_MANY_STEPS_BACK = (
+    r"(?i)\b((rollback(count)?|down|redo|revert)\b.*(steps?|count|limit|number|-n)[= ]|(down|rollbackcount) "
+    r"|downgrade (-- |head)?-|current-)([5-9]|[1-9]\d{1,3})( |$)"
+)
+
+
+class Migrator(NamedTuple):
+    """A `Tool` that runs the project's code, and whose work on a local test database passes."""
+
+    tool: Tool
+    environment: str = ""  # the variables and options that can choose the test environment
+    url: str = "DATABASE_URL"  # the variables that hold its database's address
+    test_settings: str = ""  # a file without which the test environment has no database of its own
+    files: str = ""  # patterns for the project's files that hold the address, unless a variable does
+    only: str = ""  # calls that do not match are left to other rows
+    custom: str = ""  # calls that may be the project's own commands, of which only the words can tell
+    address: str = ""  # its own options for the address, beside the usual ones
+    statements: str = ""  # options whose value is SQL
+    shortened: str = ""  # commands that it also takes by the start of each part, as in `d:d:d`
+
+    @property
+    def names(self) -> str:
+        return self.tool.names
+
+    def __call__(self, call: Call) -> bool:
+        call.args = [self._in_full(word) for word in call.args] if self.shortened else call.args
+        url_options = f"{_URL_OPTIONS} {self.address}"
+        tool = self.tool._replace(
+            valued=f"{self.tool.valued} {self.environment} {self.address} {self.statements}",
+            target=self.tool.target or f"{self.url} {DATABASE_VARIABLES}",
+        )
+        options = tool.options(call, url_options)
+        if self.only and not matches(self.only, options):
+            return False
+        if asks_for_help(call.args):
+            return True
+        given = options.values(url_options)
+        is_given = given or any(map(call.variable, self.url.split()))
+        if not is_given and (file := live_settings(call, self.files, self._environment(call, options))):
+            call.assigned = call.assigned | {WRAPPER_SIGN: file}
+        if given and not self.tool.target:  # the address that it is given outranks the project's settings
+            tool = tool._replace(target="")
+        if self._is_for_tests(call, options, given + _addresses(options.operands)):
+            tool._replace(drops="", destroys="", changes="")(call)
+        else:
+            self._judge(call, tool, options)
+        call.read_only = False
+        return True
+
+    def _judge(self, call: Call, tool: Tool, options: Options) -> None:
+        free_text = options.values(f"{tool.labels} {self.statements}")
+        words = [word for word in call.args if word not in free_text and word.partition("=")[2] not in free_text]
+        if re.search(_MANY_STEPS_BACK, " ".join(words)[:400]):
+            tool = tool._replace(destroys="...")
+        tool(call)
+        for sql in options.values(self.statements):
+            from jurat.effects.statements import judge_sql
+
+            judge_sql(call, sql, production_sign(call, words, tool.target))
+        listed = ";".join((tool.drops, tool.destroys, tool.changes, tool.dry_run, tool.ordinary, tool.publishes))
+        if matches(self.custom, options) and not matches(listed, options):
+            describe_unknown(call)
+
+    def _in_full(self, word: str) -> str:
+        starts = word.split(":")
+        for command in self.shortened.split():
+            parts = command.split(":")
+            if len(parts) == len(starts) and all(starts) and all(map(str.startswith, parts, starts)):
+                return command
+        return word
+
+    def _is_for_tests(self, call: Call, options: Options, given: list[str]) -> bool:
+        if not is_on_this_machine(call) or production_sign(call, call.args):
+            return False
+        urls = [spelled_out(call, url) for url in given]
+        urls = urls or [setting(call, name) for name in self.url.split() if call.variable(name)]
+        if not urls and re.search(r"(?i)(^|[._])(test|testing|ci|e2e)($|[._])", self._environment(call, options)):
+            own = call.files.nearest(call.cwd, self.test_settings or ".env.test")
+            found = (value_in(call, own, name) if own else setting(call, name) for name in self.url.split())
+            return (
+                bool(own or not self.test_settings) and not any(map(looks_live, found)) and not shared_with_tests(call)
+            )
+        urls = urls or [url for name in self.url.split() if (url := setting(call, name))]
+        return bool(urls) and all(map(is_test_address, urls))
+
+    def _environment(self, call: Call, options: Options) -> str:
+        """Rake takes variables among its operands."""
+        assigned = dict(word.partition("=")[::2] for word in options.operands)
+        variables = (assigned.get(name) or call.variable(name) for name in self.environment.split() if name[0] != "-")
+        return options.value(self.environment) or next(filter(None, variables), "")
+
+
+def _addresses(operands: list[str]) -> list[str]:
+    files = [f"sqlite:{file}" for driver, file in pairwise(operands) if driver in ("sqlite", "sqlite3")]
+    return files + [word for word in operands if re.search(r"://|\bdbname=|@tcp\(", word)]

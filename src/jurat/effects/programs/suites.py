@@ -1,0 +1,115 @@
+"""Test suites that empty their database, in a project that gives them none of their own.
+
+Both must be plain to see, since nearly every test run is harmless.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from jurat.effects.call import Call
+from jurat.effects.model import inside
+from jurat.effects.production import DATABASE_VARIABLES, is_on_this_machine, looks_disposable, production_sign, setting
+from jurat.effects.programs.database_settings import everyday_database, shared_with_tests
+
+_NO_COMMENT = r"(?m)^(?![ \t]*(//|#|/?\*)).*"
+_LARAVEL_EMPTIES = r"\b(\w*RefreshDatabase|DatabaseMigrations|DatabaseTruncation)\b"
+_LARAVEL_SETTINGS = ("DB_DATABASE", "DB_CONNECTION", "DB_URL", "DATABASE_URL")
+_EMPTIES = (
+    r"(\.(drop_all|drop_database|drop_tables|dropDatabase)\b|\.deleteMany\(\s*(\{\s*})?\s*\)|downgrade\(.*\Wbase\W"
+    r"|['\"`]\s*(TRUNCATE|DROP SCHEMA) |migrate reset|--force-reset|\.sync\(\{ *force: *true|dropSchema: *true)"
+)
+# Any of these in the tests or their setup means that someone has chosen a database for them.
+_HAS_OWN = (
+    r"(?i:sqlite|memory|pglite|pg-mem|containers?\b|mock.{0,40}(db|prisma|database)|(db|prisma)_?mock|test\w{0,12}ur[il])"
+    r"|tmp_path|tempfile|TEST_(DB|DATABASE)|[tT]est(ing)?(Config|Settings|Db|DB|Database|Prisma)|test_engine"
+    r"|from tests?\b|[a-z}]_test\b|\.env\.test|['\"]testing['\"]|(setenv|setdefault|stubEnv)\(\W*\w*(DATABASE|DB|MONGO)"
+    r"|(DATABASE|DB|MONGO\w*)_UR[IL]['\"\]]*\s*[:=](?!=|.*env)"
+)
+_FOLDERS = ("", "test/", "tests/", "test/*/", "tests/*/", "__tests__/", "src/test/", "src/tests/", "src/__tests__/")
+_SETUP_FILE = r"(conftest\.py|pytest\.ini|([sS]etup[\w.-]*|(jest|vitest?)\.config)\.[cm]?[jt]s)$"
+_TEST_FILE = r"(\btest_\w+\.py|[.-](test|spec)\.[cm]?[jt]s)$"
+
+
+def judge_tests(call: Call, paths: Sequence[str]) -> None:
+    if is_on_this_machine(call) and _SUITES[call.name](call, paths):
+        detail = "run tests that empty the application's own database, since no test database is set up"
+        call.hazard("destroy-data", detail, production_sign(call, [], DATABASE_VARIABLES))
+
+
+def _text(call: Call, folder: str, path: str) -> str:
+    return call.files.text(call.path(posixpath.join(folder, path))) or ""
+
+
+def _laravel(call: Call, paths: Sequence[str]) -> bool:
+    root = posixpath.dirname(call.files.nearest(call.cwd, "artisan") or "")
+    if not root or not _text(call, root, ".env") or _text(call, root, ".env.testing"):
+        return False
+    phpunit = _text(call, root, "phpunit.xml") or _text(call, root, "phpunit.xml.dist")
+    phpunit = re.sub(r"(?s)<!--.*?(-->|\Z)", "", phpunit)
+    has_own = any(f'"{name}"' in phpunit or call.variable(name) for name in _LARAVEL_SETTINGS)
+    if has_own or looks_disposable(setting(call, "DB_DATABASE").replace(":memory:", "test")):
+        return False
+    patterns = [word if word.endswith(".php") else f"{word}/**/*.php" for word in map(call.path, paths or ["tests"])]
+    files = [
+        "tests/Pest.php",
+        "tests/TestCase.php",
+        *(file for each in patterns for file in call.files.glob(each, root)),
+    ]
+    return any(re.search(_NO_COMMENT + _LARAVEL_EMPTIES, _text(call, root, file)) for file in files)
+
+
+def _rails(call: Call, paths: Sequence[str]) -> bool:
+    """Loading the schema or the fixtures empties the tables, whatever the tests do."""
+    return bool(shared_with_tests(call))
+
+
+def _ecto(call: Call, paths: Sequence[str]) -> bool:
+    """Its tests roll back what they do, so only an alias that starts afresh loses anything."""
+    starts_afresh = re.search(r"\btest: *\[[^]]*ecto\.(drop|reset)", _text(call, "", "mix.exs"))
+    return bool(starts_afresh and shared_with_tests(call))
+
+
+def _django(call: Call, paths: Sequence[str]) -> bool:
+    """It destroys the database that `TEST` names."""
+    for file in call.files.glob("settings.py", call.cwd) + call.files.glob("*/settings.py", call.cwd):
+        text = re.sub(r"#.*", "", _text(call, "", file)).replace('"', "'")
+        test = re.search(r"'TEST': *\{[^}]*?('NAME': *[^,}\r\n]*[^,}\s])", text)
+        if test and len(re.findall(rf"{re.escape(test[1])}\s*[,}}]", text)) > 1:
+            return not looks_disposable(test[1].replace(":memory:", "test"))
+    return False
+
+
+def _fixtures(call: Call, paths: Sequence[str]) -> bool:
+    """For runners that know nothing of databases, and leave them to the project's setup code."""
+    if not everyday_database(call):
+        return False
+    texts = {file: _text(call, "", file) for file in _test_files(call, paths)}
+    shared = [text for file, text in texts.items() if re.search(_SETUP_FILE, file)]
+    if any(re.search(_HAS_OWN, text) for text in shared) or "DATABASE_UR" in _text(call, "", "pyproject.toml"):
+        return False
+    return any(re.search(_NO_COMMENT + _EMPTIES, text) and not re.search(_HAS_OWN, text) for text in texts.values())
+
+
+def _test_files(call: Call, paths: Sequence[str]) -> Iterator[str]:
+    """Those in the usual places. Where the call names some, the other tests are left out, but not their setup."""
+    named = [posixpath.normpath(word.partition("::")[0]) for word in paths]
+    named = [word for word in named if word != "." and call.files.exists(call.path(word))]
+    is_python = call.name.startswith("py")
+    found = [file for folder in _FOLDERS for file in call.files.glob(f"{folder}*.*", call.cwd)]
+    for file in found + named:
+        if file.endswith((".py", ".ini")) == is_python and re.search(f"{_SETUP_FILE}|{_TEST_FILE}", file):
+            # A conftest.py serves the tests below it, and other setup files serve all.
+            scope = posixpath.dirname(file) if file.endswith("conftest.py") else file
+            serves_all = not scope or (scope == file and re.search(_SETUP_FILE, file))
+            if serves_all or not named or any(inside(scope, word) or inside(word, scope) for word in named):
+                yield file
+
+
+_SUITES: dict[str, Callable[[Call, Sequence[str]], bool]] = {
+    **dict.fromkeys(("artisan", "phpunit", "pest", "paratest"), _laravel),
+    **dict.fromkeys(("rails", "rake", "rspec"), _rails),
+    **dict.fromkeys(("pytest", "py.test", "jest", "vitest", "mocha"), _fixtures),
+    "manage.py": _django,
+    "mix": _ecto,
+}
