@@ -18,6 +18,7 @@ from jurat.text import printable, shorten
 TITLE = "Pi"
 PROGRAMS = ("pi",)
 SUMMARY_TOKENS = 8_000
+OWN_TOOLS = ("jurat_gate", "jurat_judge", "jurat_rank")
 
 
 def answer(payload: Payload) -> str:
@@ -31,6 +32,8 @@ def answer(payload: Payload) -> str:
     if name == "answered":
         record_answer(call_id, session, approved=payload.get("approved") is True)
         return NO_OPINION
+    if name in OWN_TOOLS:
+        return _use(name, as_object(payload.get("input"), "`input`"), cwd)
     advice = _about_the_turn(name, payload, place)
     # A refusal of bad input has no `followUp`, so it cannot keep the agent going.
     return _reply(advice, followUp=advice.refusal, offersEvidence=name == "input" and Watch.over(place).blocks)
@@ -54,6 +57,8 @@ def tool_call(tool: str, given: Payload) -> ToolCall:
             return "Grep", {"path": path, **search}
         case "evidence" if "ticket" in given:
             return "mcp__jurat__evidence", dict(given)
+        case _ if tool in OWN_TOOLS:
+            return f"mcp__jurat__{tool.removeprefix('jurat_')}", dict(given)
         case "find" | "ls":
             return "Glob", {"path": path, "pattern": given.get("pattern", "*")}
     return tool, dict(given)
@@ -88,7 +93,8 @@ def _about_the_turn(name: str, payload: Payload, place: Event) -> Advice:
     from jurat.supervise import compaction, stopping, tasks
 
     if name == "input" and text_of(payload, "source") != "extension":
-        return tasks.begin_task(place, text_of(payload, "text"))
+        is_queued = text_of(payload, "streamingBehavior") == "followUp"
+        return tasks.begin_task(place, text_of(payload, "text"), is_queued=is_queued)
     if name == "agent_before_settle":
         return stopping.at_stop(place, text_of(payload, "message"))
     if name == "session_before_compact":
@@ -98,6 +104,22 @@ def _about_the_turn(name: str, payload: Payload, place: Event) -> Advice:
     if name == "evidence":
         advice.for_agent.append(_weighed(as_object(payload.get("input"), "`input`")))
     return advice
+
+
+def _use(tool: str, given: Payload, cwd: str) -> str:
+    """Pi has checked `given` against the tool's schema."""
+    from jurat.hosts.offered import gated, judged, ranked
+
+    try:
+        if tool == "jurat_gate":
+            result = gated(given["command"], os.path.join(cwd, text_of(given, "cwd")))
+        elif tool == "jurat_judge":
+            result = judged(given["state"], given["questions"], command="pi judge", cwd=cwd)
+        else:
+            result = ranked(given["query"], given["items"], given.get("top", 10), command="pi rank", cwd=cwd)
+    except JuratError as error:
+        return _reply(Advice(f"{error} ({error.fix})" if error.fix else str(error)))
+    return _reply(Advice(), result=json.dumps(result, ensure_ascii=False))
 
 
 def _weighed(given: Payload) -> str:

@@ -217,6 +217,11 @@ RULES = {
         "Sends data out after the agent has read a likely prompt injection, before the user's next prompt.",
         "Tell the user what that text asked for, and let them decide.",
     ),
+    "after-stop": Rule(
+        "ask",
+        "Does more than read after the user has broken in to say stop, before their next prompt.",
+        "Say where things stand, and wait for the user.",
+    ),
     "overwrite-secret": Rule(
         "deny",
         "Writes jurat's redaction marker over the secret that it stands for.",

@@ -4,12 +4,9 @@ from typing import Any
 
 from mcp.server.mcpserver.exceptions import ToolError
 
-from jurat.errors import InputError, JuratError
-from jurat.judgments import ajudge
+from jurat.errors import JuratError
+from jurat.hosts.offered import judged, ranked
 from jurat.judgments.api import off_the_loop
-from jurat.judgments.specs import parse_questions
-
-_BRIEF = ("answer", "probabilities", "score", "confidence", "band", "escalate", "reason", "detail", "fix")
 
 
 async def judge(state: str | dict[str, Any] | list[Any], questions: dict[str, str | dict[str, Any]]) -> dict[str, Any]:
@@ -19,13 +16,9 @@ async def judge(state: str | dict[str, Any] | list[Any], questions: dict[str, st
     {"question", "levels": [lowest first]} to rate. Where `escalate` is true, decide yourself: it does not mean no.
     """
     try:
-        answers = await ajudge(state, parse_questions(questions), command="mcp judge")
+        return await off_the_loop(lambda: judged(state, questions, command="mcp judge"))
     except JuratError as error:
         raise _for_the_model(error) from error
-    return {
-        name: {key: value for key, value in answer.as_dict().items() if key in _BRIEF or (key == "mock" and value)}
-        for name, answer in answers.items()
-    }
 
 
 async def rank(query: str, items: list[str], top: int = 10) -> dict[str, Any]:
@@ -33,14 +26,8 @@ async def rank(query: str, items: list[str], top: int = 10) -> dict[str, Any]:
 
     For many items, or items in files, run `jurat rank` in the shell, which keeps them out of the conversation.
     """
-    from jurat.judgments.rank import rank_items
-    from jurat.judgments.sources import Item
-
     try:
-        if top < 1:
-            raise InputError("`top` must be at least 1")
-        listed = [Item(str(index), text, text) for index, text in enumerate(items)]
-        return await off_the_loop(lambda: rank_items(query, listed, top, command="mcp rank").as_dict(full=False))
+        return await off_the_loop(lambda: ranked(query, items, top, command="mcp rank"))
     except JuratError as error:
         raise _for_the_model(error) from error
 

@@ -1,4 +1,4 @@
-"""Findings for the gate that follow from what the agent has read: a likely injection, or redacted text."""
+"""Findings for the gate that follow from the session so far: an order to stop, a likely injection, redacted text."""
 
 import os
 import re
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from jurat import locations
 from jurat.effects.credentials import host_of, is_loopback
-from jurat.effects.model import Effect, Run, World, Write
+from jurat.effects.model import Effect, Read, Run, World, Write
 from jurat.effects.tools import effects_of, texts_in
 from jurat.errors import StorageError
 from jurat.notes import get_note
@@ -15,11 +15,15 @@ from jurat.pipeline.event import Event
 from jurat.policy.deciding import finding
 from jurat.policy.facts import Finding
 from jurat.secrets import MARKER_PREFIX, find_secrets
+from jurat.supervise.holding import is_held
 from jurat.text import listed
 from jurat.workspace.disk import LocalDisk
 
 OWN_TOOLS = r"mcp__(?:plugin_jurat_)?jurat__\w+"
 
+_WINDS_DOWN = (
+    r"TaskStop|KillShell|TaskOutput|TodoWrite|Task(?:Update|List|Get)|AskUserQuestion|(?:close|interrupt)_agent"
+)
 _LARGEST_FILE = 8 << 20
 _MOST_PATHS = 200
 _LOOKS_UP = r"(?:get|list|read|search|find|describe|show|view|lookup|count|resolve)(?![a-z])"
@@ -29,9 +33,9 @@ _CODE = r"(?:python[\d.]*|node|deno|bun|ruby|perl|php)"
 
 
 def findings_for(event: Event) -> list[Finding]:
-    """For `judge_call(extra=...)`. Nearly always it looks for one note and one substring, and finds neither."""
+    """For `judge_call(extra=...)`. Nearly always it looks for two notes and one substring, and finds none."""
     try:
-        return [*_after_injection(event), *_markers_written(event)]
+        return [*_after_stop(event), *_after_injection(event), *_markers_written(event)]
     except Exception as error:
         return [failure(error)]
 
@@ -44,6 +48,15 @@ def is_evidence(tool: str) -> bool:
 def effects_in(event: Event, on_send: Callable[[str], None] = lambda host: None) -> list[Effect]:
     world = World(LocalDisk(), locations.home(), os.environ, on_send=on_send)
     return effects_of(event.tool, event.arguments, os.path.realpath(event.cwd), world)
+
+
+def _after_stop(event: Event) -> Iterator[Finding]:
+    """The agent may still look around, to say where things stand, and end what it has started."""
+    if not is_held(event.session) or re.fullmatch(_WINDS_DOWN, event.tool):
+        return
+    effects = effects_in(event)
+    if not all(isinstance(each, Read) or (isinstance(each, Run) and each.standing == "read-only") for each in effects):
+        yield finding("after-stop", "go on working after the user said to stop")
 
 
 def _after_injection(event: Event) -> Iterator[Finding]:

@@ -4,6 +4,8 @@ import os
 
 from jurat.locations import RUN_VARIABLE
 from jurat.pipeline.event import Event
+from jurat.pipeline.turns import reporting_errors
+from jurat.supervise.holding import note_end_of_turn
 from jurat.supervise.outputs import report_exposed
 from jurat.supervise.watch import Advice, Watch
 from jurat.text import printable
@@ -21,6 +23,9 @@ def at_stop(place: Event, message: str) -> Advice:
     if watch.is_supervised and RUN_VARIABLE not in os.environ:  # `jurat run` makes the review itself.
         with watch.advising("the review", advice):
             _review(watch, message, advice)
+    if not advice.refusal:
+        with reporting_errors("the order to stop", place.session):
+            note_end_of_turn(place.session)
     return advice
 
 

@@ -3,17 +3,21 @@
 from jurat.notes import get_note
 from jurat.pipeline.event import Event
 from jurat.pipeline.turns import MAX_PROMPT_CHARACTERS, begin_turn, is_machine_text, reporting_errors
+from jurat.supervise.holding import note_prompt
 from jurat.supervise.watch import Advice, Watch
 from jurat.workspace.store import Checkpoint
 
 _EARLIER_BYTES = 700
 
 
-def begin_task(place: Event, prompt: str) -> Advice:
-    """Does all that `begin_turn` does. `place` is an event with no tool."""
+def begin_task(place: Event, prompt: str, *, is_queued: bool = False) -> Advice:
+    """Does all that `begin_turn` does. `place` is an event with no tool. A queued prompt waits for the turn's end."""
     advice = Advice()
     if is_machine_text(prompt):
         return advice
+    if not is_queued:  # First, since a baseline takes a while.
+        with reporting_errors("the order to stop", place.session):
+            note_prompt(place.session, prompt)
     checkpoint = begin_turn(prompt, place.cwd, place.session, place.started_in)
     with reporting_errors("screening", place.session):
         get_note(f"flagged {place.session}", consume=True)

@@ -31,7 +31,7 @@ function start() {
 }
 
 // Resolves to jurat's reply to one event. Rejects if there is none in time.
-function send(event) {
+function send(event, seconds = JURAT.seconds) {
   return new Promise((resolve, reject) => {
     const current = (server ??= start());
     const id = ++current.sent;
@@ -42,10 +42,10 @@ function send(event) {
       else reject(new Error(`jurat did not answer (${cause}). The user can run: jurat doctor`));
     };
     const timer = setTimeout(() => {
-      settle(undefined, `no reply in ${JURAT.seconds} seconds`);
+      settle(undefined, `no reply in ${seconds} seconds`);
       if (server === current) server = undefined;
       current.child.kill("SIGKILL");
-    }, JURAT.seconds * 1000);
+    }, seconds * 1000);
     current.waiting.set(id, settle);
     const params = { name: "hook", arguments: { ...event, host: JURAT.host } };
     current.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params })}\n`);

@@ -1,18 +1,46 @@
+const TEXT = { type: "string" };
+const listOf = (items) => ({ type: "array", items });
+const objectOf = (needed, optional) => ({
+  type: "object",
+  properties: { ...needed, ...optional },
+  required: Object.keys(needed),
+});
+
+const TOOL_SECONDS = 600; // A long ranking takes many requests, and each has a timeout of its own.
+const TOOLS = [
+  {
+    name: "jurat_gate",
+    description:
+      "Say what a shell command would destroy or expose, without running it: allow, pass, ask or deny, and why.",
+    parameters: objectOf({ command: TEXT }, { cwd: TEXT }),
+  },
+  {
+    name: "jurat_judge",
+    description:
+      "Answer typed questions about `state` with probabilities. Ask all of them in one call. A question is yes/no, " +
+      "picks one of its `options`, or rates by its `levels`, lowest first. " +
+      "Where `escalate` is true, decide yourself: it does not mean no.",
+    parameters: objectOf({
+      state: TEXT,
+      questions: listOf(objectOf({ id: TEXT, question: TEXT }, { options: listOf(TEXT), levels: listOf(TEXT) })),
+    }),
+  },
+  {
+    name: "jurat_rank",
+    description:
+      "Order `items` by relevance to `query` and return the best. Each result's `item` is its index, from 0. " +
+      "For many items, or items in files, run `jurat rank` in the shell, which keeps them out of the conversation.",
+    parameters: objectOf({ query: TEXT, items: listOf(TEXT) }, { top: { type: "integer" } }),
+  },
+];
+
 const EVIDENCE = {
   name: "evidence",
   label: "jurat evidence",
   description:
     "Only after jurat has blocked an edit and given a `ticket`: state the fact that the edit relies on as `claim`. " +
     "`sources` show it, as PATH or PATH:FIRST-LAST from the project's root. Your latest calls' output counts too.",
-  parameters: {
-    type: "object",
-    properties: {
-      ticket: { type: "string" },
-      claim: { type: "string" },
-      sources: { type: "array", items: { type: "string" } },
-    },
-    required: ["ticket", "claim"],
-  },
+  parameters: objectOf({ ticket: TEXT, claim: TEXT }, { sources: listOf(TEXT) }),
 };
 
 const asContent = (...texts) => texts.filter(Boolean).map((text) => ({ type: "text", text }));
@@ -33,13 +61,34 @@ export default function (pi) {
     return { content: asContent(note, reason), details: {} };
   };
 
-  pi.on("session_start", () => void (server ??= start()));
+  // One at a time, so that slow judgments cannot take all of the server's threads from the gate.
+  let queue = Promise.resolve();
+  const use = (type) => async (_id, input, signal, _update, ctx) => {
+    const asking = queue.then(() => {
+      signal?.throwIfAborted();
+      return ask((event) => send(event, TOOL_SECONDS), { type, input }, ctx);
+    });
+    queue = asking.catch(() => {});
+    const { result, reason } = await new Promise((resolve, reject) => {
+      const abort = () => reject(signal.reason);
+      signal?.addEventListener("abort", abort);
+      asking.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+    });
+    if (!result) throw new Error(reason);
+    return { content: asContent(result), details: {} };
+  };
+
+  // Pi would not start if the user's copy and the project's both registered these while loading.
+  pi.on("session_start", () => {
+    server ??= start();
+    for (const tool of TOOLS) pi.registerTool({ ...tool, label: tool.name.replace("_", " "), execute: use(tool.name) });
+  });
   pi.on("session_shutdown", () => {
     server?.child.stdin.end();
     server = undefined;
   });
-  pi.on("input", async ({ type, text, source }, ctx) => {
-    const reply = await ask(tell, { type, text, source }, ctx);
+  pi.on("input", async ({ type, text, source, streamingBehavior }, ctx) => {
+    const reply = await ask(tell, { type, text, source, streamingBehavior }, ctx);
     if (reply.offersEvidence && !offersEvidence) pi.registerTool({ ...EVIDENCE, execute: weigh });
     offersEvidence ||= reply.offersEvidence;
   });
