@@ -94,7 +94,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        raw = self.rfile.read(int(self.headers["Content-Length"]))
+        raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
         status, body, *extra = self.server.judge.reply_to(Request(self.path, headers, raw, self.client_address[1]))
         content = body if isinstance(body, bytes) else json.dumps(body).encode()
@@ -103,6 +103,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(content)
+
+    do_GET = do_POST  # with nothing in `raw`, and answered from `replies`
 
     def log_message(self, *_):
         pass

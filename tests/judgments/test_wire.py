@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import typesafe_sdk as sdk
 from jevcompat import mock
+from support import run_jurat
 
 from jurat.config.judge import JudgeConfig
 from jurat.judgments import Check, Pick, Rate, check, judge
@@ -184,3 +185,11 @@ def test_openai_decisions(judge_server, configure, monkeypatch):
         ],
     }
     assert all(answer.answer is None for answer in judge("one answer short", QUESTIONS).values())
+
+
+def test_jevcompats_models_are_listed():
+    with jevcompat() as url:
+        listed, shown = (run_jurat("models", "--backend", url, *more).stdout for more in (["--json"], []))
+    models = [{"name": m["name"], "released": m["release_date"], "description": m["description"]} for m in mock.MODELS]
+    assert json.loads(listed) == {"backend": "systemone", "model": "jev-latest", "models": models}
+    assert [line.split()[0] for line in shown.splitlines()] == ["*", "mock"]

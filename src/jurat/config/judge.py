@@ -1,10 +1,12 @@
 """The `[judge]` table of the user's config."""
 
 import os
+import re
 from typing import NamedTuple
 
 OFF = "none"
 NEVER_IN_A_GATE = ("local", "mock")
+_OWN_HEADERS = r"(?i)authorization|host|connection|accept(-encoding)?|user-agent|transfer-encoding|content-.*"
 
 
 class Thresholds(NamedTuple):
@@ -28,7 +30,7 @@ class Price(NamedTuple):
 
 class JudgeConfig(NamedTuple):
     backend: str = ""
-    # These five describe `backend`, and do not follow the user to another one.
+    # These five and `headers_env` describe `backend`, and do not follow the user to another one.
     model: str = ""
     url: str = ""
     key_env: str = ""
@@ -49,6 +51,8 @@ class JudgeConfig(NamedTuple):
     policy_file: str = ""
     thresholds: Thresholds = Thresholds()
 
+    headers_env: dict[str, str] = {}  # noqa: RUF012
+
     def backend_name(self) -> str:
         """The name or URL that the environment or this config chose, or "" for none."""
         name = os.environ.get("JURAT_BACKEND", "").strip() or self.backend.strip()
@@ -61,3 +65,11 @@ class JudgeConfig(NamedTuple):
     def feeds_gate(self) -> bool:
         """Whether a backend is chosen, and is one whose answers a gate may use."""
         return self.backend_name().lower() not in ("", *NEVER_IN_A_GATE)
+
+    def check_headers(self) -> None:
+        """Raises ValueError, which never repeats a value."""
+        for name, variable in self.headers_env.items():
+            if not re.fullmatch(r"[A-Za-z0-9_-]+", name) or re.fullmatch(_OWN_HEADERS, name):
+                raise ValueError("`judge.headers_env` must name headers, and none that jurat sets itself")
+            if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", variable):
+                raise ValueError(f"`judge.headers_env.{name}` must be the name of an environment variable")

@@ -79,6 +79,7 @@ def parse_config(text: str) -> tuple[Config, tuple[str, ...]]:
             raise ValueError(f"`rules[{index}]` must have either `command` or `path`")
         if rule.path and rule.verdict == "pass":
             raise ValueError(f"`rules[{index}]` cannot pass a path: list it in `writable_paths`")
+    config.judge.check_headers()
     return config, tuple(_dotted_keys(table, config))
 
 

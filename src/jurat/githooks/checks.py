@@ -23,7 +23,7 @@ class Hooks:
     def __init__(self, name: str) -> None:
         env = {key: os.path.abspath(os.environ[key]) for key in _HOOK_VARIABLES if os.environ.get(key)}
         self._repository = Repository(".", env)
-        options: JudgeOptions = {"command": f"git-hook {name}", "timeout": _MODEL_SECONDS}
+        options: JudgeOptions = {"command": f"git-hook {name}", "timeout": _MODEL_SECONDS, "breaker": True}
         panel = Panel(options)
         self._panel = panel if panel.is_trusted or not panel else Panel({**options, "backend": "none"})
 

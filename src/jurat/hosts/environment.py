@@ -16,5 +16,6 @@ def needed_variables() -> list[str]:
     """Where jurat's files are, which backend is chosen, and what tells production from a test."""
     names = f"{_OWN} CODEX_HOME {_BACKEND} {_TARGETS} {DATABASE_VARIABLES}".split()
     with suppress(ConfigError):  # `jurat doctor` reports that.
-        names += filter(None, [load_config().judge.key_env])
+        judge = load_config().judge
+        names += filter(None, [judge.key_env, *judge.headers_env.values()])
     return list(dict.fromkeys(names))

@@ -31,6 +31,7 @@ class Backend(NamedTuple):
     price: Price = Price(0.0)
     dialect: Literal["systemone", "openai", "local", "mock"] = "systemone"
     needs_key: bool = False
+    headers_env: tuple[tuple[str, str], ...] = ()  # each extra header, and the variable that holds its value
 
     @property
     def feeds_gate(self) -> bool:
@@ -166,6 +167,7 @@ def _configured(backend: Backend, config: JudgeConfig) -> Backend:
     path = "/v1/decisions" if backend.dialect == "openai" else "/v1/systemone"
     url = _endpoint(config.url, path) if config.url else backend.url
     key_env = config.key_env or backend.key_env
+    backend = backend._replace(headers_env=tuple(config.headers_env.items()))
     return backend._replace(model=config.model or backend.model, url=url, key_env=key_env, limits=limits)
 
 

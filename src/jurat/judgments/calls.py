@@ -70,6 +70,7 @@ def assess_call(
     if not config.feeds_gate():
         return Assessment({}, False, {}, "")
     options: JudgeOptions = {"config": config, "timeout": config.gate_timeout_seconds, "command": "gate", "cwd": cwd}
+    options["breaker"] = True
     answers = judge(*call_questions(call, cwd, intent, policy, concerns), **options)
     scores = {name: answer.p for name, answer in answers.items() if answer.p is not None}
     hazards = {name: p for name, p in scores.items() if p >= getattr(config.thresholds, name)}

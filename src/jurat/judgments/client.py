@@ -1,19 +1,21 @@
 """Sends one request to the chosen backend, within the daily budget."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from jurat.config.judge import JudgeConfig
-from jurat.errors import AuthenticationError, StorageError
+from jurat.errors import StorageError
 from jurat.judgments import spending
-from jurat.judgments.backends import Backend, find_key
+from jurat.judgments.backends import Backend
+from jurat.judgments.credentials import credentials_for
 from jurat.judgments.options import JudgeOptions
 from jurat.judgments.outgoing import Prepared, count_tokens
 from jurat.judgments.replies import Reply
 from jurat.text import printable, shorten
 
 REQUEST_OVERHEAD = 300  # tokens that TypeSafe bills for an empty request
+LONGEST_WAIT = 86_400  # TOML has `inf`
 _warned: set[str] = set()
 
 
@@ -35,10 +37,9 @@ class Client:
     def __init__(self, backend: Backend, config: JudgeConfig, options: JudgeOptions) -> None:
         self.backend = backend
         self._config = config
-        self._timeout = min(options.get("timeout", config.timeout_seconds), 86_400)  # TOML has `inf`
-        self._key = find_key(backend, dotenv=options.get("dotenv", False))
-        if backend.needs_key and not self._key:
-            raise AuthenticationError(f"the {backend.name} backend needs a key", f"export {backend.key_env}=...")
+        self._timeout = min(options.get("timeout", config.timeout_seconds), LONGEST_WAIT)
+        self._credentials = credentials_for(backend, dotenv=options.get("dotenv", False))
+        self._has_breaker = options.get("breaker", False)
 
     def send(self, state: Any, batch: Sequence[Prepared]) -> Reply:
         """Takes what `outgoing` has redacted. The reply names its model and cost. Raises Undecided or a JuratError."""
@@ -67,6 +68,8 @@ class Client:
             from jurat.judgments import local
 
             return local.ask(self.backend.model, state, batch, self._timeout)
-        from jurat.judgments import remote
+        from jurat.judgments import breaker, remote
 
-        return remote.ask(self.backend, self._key, state, batch, self._timeout, self._config.requests_per_minute)
+        per_minute = self._config.requests_per_minute
+        with breaker.unless_down(self.backend, self._timeout) if self._has_breaker else nullcontext():
+            return remote.ask(self.backend, self._credentials, state, batch, self._timeout, per_minute)

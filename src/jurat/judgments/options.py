@@ -16,3 +16,4 @@ class JudgeOptions(TypedDict, total=False):
     command: str  # what the journal names as the caller
     cwd: str  # whose project the journal files it under; by default the working directory
     dotenv: bool  # whether the key may come from the project's `.env`; never in a hook
+    breaker: bool  # for hooks: a backend that keeps failing is not waited for

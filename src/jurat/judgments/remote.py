@@ -11,28 +11,28 @@ from jurat.errors import AuthenticationError, JuratError, NetworkError, Protocol
 from jurat.judgments import decisions, systemone
 from jurat.judgments.answers import Undecided
 from jurat.judgments.backends import Backend
+from jurat.judgments.credentials import Credentials
 from jurat.judgments.outgoing import Prepared, count_tokens
 from jurat.judgments.replies import Reply, malformed
-from jurat.judgments.transport import Response, endpoint, is_temporary
+from jurat.judgments.transport import Request, Response, endpoint, is_temporary
 from jurat.secrets import redact
 from jurat.text import printable, shorten
 
 _TOO_LONG = r"(?i)max_tokens_exceeded|context[ _](length|size|window)|too (long|large|many tokens)"
 _WINDOWS = (512, 1024, 2048, 4096, 8192, 16384, 32768)
+_HEADERS = {"Accept": "application/json", "User-Agent": "jurat"}
 
 
-def ask(backend: Backend, key: str, state: Any, batch: Sequence[Prepared], timeout: float, per_minute: int) -> Reply:
+def ask(
+    backend: Backend, credentials: Credentials, state: Any, batch: Sequence[Prepared], timeout: float, per_minute: int
+) -> Reply:
     """Raises Undecided or a JuratError."""
     wire = decisions if backend.dialect == "openai" else systemone
-    headers = {"Content-Type": "application/json", "Accept": "application/json", "User-Agent": "jurat"}
-    if key:
-        if not (key.isascii() and key.isprintable()):
-            raise AuthenticationError(f"{backend.key_env} holds characters that no key has", "copy the key again")
-        headers["Authorization"] = f"Bearer {key}"
+    headers = {"Content-Type": "application/json", **_HEADERS, **credentials.headers}
     body = msgspec.json.encode(wire.request(backend.model, state, batch))
-    response = endpoint(backend.url).post(body, headers, timeout, per_minute)
+    response = endpoint(backend.url).send(Request(backend.url, headers, body), timeout, per_minute)
     if response.status != 200:
-        raise _refusal(backend, key, response)
+        raise _refusal(backend, credentials, response, f"the model `{backend.model}`")
     try:
         reply: Reply = wire.reply(_parse(response.body), batch)
     except msgspec.ValidationError as error:
@@ -43,6 +43,15 @@ def ask(backend: Backend, key: str, state: Any, batch: Sequence[Prepared], timeo
         cut = Undecided("oversized", f"the backend read only the first {window:,} tokens")
         return reply._replace(outcomes=[cut] * len(batch))
     return reply
+
+
+def fetch(backend: Backend, credentials: Credentials, url: str, timeout: float) -> bytes:
+    """The list of models at `url`, which is on the backend's host. Raises a JuratError."""
+    response = endpoint(backend.url).send(Request(url, _HEADERS | credentials.headers), timeout)
+    if response.status != 200:
+        refusal = _refusal(backend, credentials, response, "a list of models")
+        raise refusal if isinstance(refusal, JuratError) else ProtocolError(str(refusal))
+    return response.body
 
 
 def _parse(body: bytes) -> Any:
@@ -66,12 +75,12 @@ def _filled_window(billed: int, state: Any, batch: Sequence[Prepared]) -> int:
     return 0
 
 
-def _refusal(backend: Backend, key: str, response: Response) -> Undecided | JuratError:
+def _refusal(backend: Backend, credentials: Credentials, response: Response, wanted: str) -> Undecided | JuratError:
     status, message = response.status, _message(response.body)
-    said = printable(shorten(redact(message.replace(key, "[key]") if key else message), 200))
+    said = printable(shorten(redact(credentials.masked(message)), 200))
     request_id = response.headers.get("x-typesafe-request-id") or response.headers.get("x-request-id")
     what = f"{backend.name} answered HTTP {status}" + (f": {said}" if said else "")
-    what += f" (request {printable(shorten(request_id))})" if request_id else ""
+    what += f" (request {printable(shorten(credentials.masked(request_id)))})" if request_id else ""
     if status == 413 or (status in (400, 422) and re.search(_TOO_LONG, message)):
         return Undecided("oversized", what)
     if status == 403 and response.body.lstrip().startswith(b"<"):
@@ -82,7 +91,7 @@ def _refusal(backend: Backend, key: str, response: Response) -> Undecided | Jura
         return NetworkError(what, "try again later")
     if 300 <= status < 400:
         return ProtocolError(f"{what}: redirects are not followed", "configure the final URL")
-    return ProtocolError(what, f"check the URL, and that it serves the model `{backend.model}`")
+    return ProtocolError(what, f"check the URL, and that it serves {wanted}")
 
 
 def _message(body: bytes) -> str:

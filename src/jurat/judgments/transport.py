@@ -18,6 +18,16 @@ RETRIES = 2
 RATE_LIMIT_RETRIES = 6
 
 
+class NoTurnError(NetworkError):
+    """The rate limit held a request back."""
+
+
+class Request(NamedTuple):
+    url: str  # on the endpoint's host
+    headers: dict[str, str]
+    body: bytes | None = None  # with none, it is a GET
+
+
 class Response(NamedTuple):
     status: int
     headers: Mapping[str, str]
@@ -28,12 +38,11 @@ class Endpoint:
     """Shared by all threads, so that when one is told to slow down, all do."""
 
     def __init__(self, url: str) -> None:
-        self.url = url
         self.host, self._pool = _pool_for(url)
         self._lock = threading.Lock()
         self._next_turn = 0.0
 
-    def post(self, body: bytes, headers: dict[str, str], timeout: float, per_minute: int = 0) -> Response:
+    def send(self, request: Request, timeout: float, per_minute: int = 0) -> Response:
         """The last response, whatever its status. Raises NetworkError or ProtocolError when there is none."""
         deadline = time.monotonic() + timeout
         attempt = 0
@@ -41,7 +50,7 @@ class Endpoint:
             self._wait_for_turn(deadline, per_minute)
             backoff = min(0.5 * 2**attempt, 5.0, timeout / 10) * random.uniform(0.75, 1.0)
             try:
-                response = self._within(deadline, body, headers)
+                response = self._within(deadline, request)
             except NetworkError:
                 if attempt >= RETRIES or time.monotonic() + backoff >= deadline:
                     raise
@@ -60,17 +69,17 @@ class Endpoint:
         with self._lock:
             turn = max(self._next_turn, time.monotonic())
             if turn >= deadline:
-                raise NetworkError(f"the rate limit for {self.host} leaves no time for this request", "try again")
+                raise NoTurnError(f"the rate limit for {self.host} leaves no time for this request", "try again")
             self._next_turn = turn + (60 / per_minute if per_minute else 0)
         time.sleep(max(0.0, turn - time.monotonic()))
 
-    def _within(self, deadline: float, body: bytes, headers: dict[str, str]) -> Response:
+    def _within(self, deadline: float, request: Request) -> Response:
         """A socket's timeout bounds neither a name lookup nor a reply that drips, so a thread does the waiting."""
         results: SimpleQueue[Response | Exception] = SimpleQueue()
 
         def exchange() -> None:
             try:
-                results.put(self._exchange(deadline, body, headers))
+                results.put(self._exchange(deadline, request))
             except Exception as error:
                 results.put(error)
 
@@ -86,13 +95,13 @@ class Endpoint:
             raise result
         return result
 
-    def _exchange(self, deadline: float, body: bytes, headers: dict[str, str]) -> Response:
+    def _exchange(self, deadline: float, request: Request) -> Response:
         timeout = deadline - time.monotonic() + 1  # later than the waiting thread's, which words the error
         response = self._pool.request(
-            "POST",
-            self.url,
-            body,
-            headers=headers,
+            "GET" if request.body is None else "POST",
+            request.url,
+            request.body,
+            headers=request.headers,
             timeout=timeout,
             retries=False,
             redirect=False,

@@ -77,7 +77,7 @@ def panel_for(config: Config, workspace: str) -> Panel | None:
 
 def options_for(config: Config, workspace: str) -> JudgeOptions:
     timeout = config.supervise.timeout_seconds
-    return {"config": config.judge, "timeout": timeout, "command": "supervise", "cwd": workspace}
+    return {"config": config.judge, "timeout": timeout, "command": "supervise", "cwd": workspace, "breaker": True}
 
 
 def over_threshold(scores: Mapping[str, float], thresholds: SuperviseThresholds) -> dict[str, float]:
