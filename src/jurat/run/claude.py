@@ -8,6 +8,7 @@ from typing import Any
 from jurat.errors import InputError, JuratError, ProtocolError
 from jurat.hosts import NO_OPINION, claude, wired_scopes
 from jurat.hosts.borrowers import readable_by_copilot
+from jurat.hosts.json_lines import Message
 from jurat.hosts.wiring import HOOK_TOOL, SERVER, Settings, server_entry, set_hooks
 from jurat.pipeline.turns import record_answer
 from jurat.run.agent import (
@@ -23,7 +24,6 @@ from jurat.run.agent import (
     Step,
     server_variables,
 )
-from jurat.run.child import Message
 
 # These would carry work on after the turn, move it elsewhere, or wait for a person.
 _NEVER = "CronCreate ScheduleWakeup Monitor Workflow EnterWorktree EnterPlanMode AskUserQuestion"

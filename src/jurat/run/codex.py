@@ -12,6 +12,7 @@ import tomlkit
 from jurat.errors import InputError, JuratError, ProtocolError
 from jurat.hosts import NO_OPINION, codex
 from jurat.hosts.codex_trust import is_active
+from jurat.hosts.json_lines import Message
 from jurat.hosts.wiring import HOOK_TOOL, SERVER, Settings, is_ours, set_hooks
 from jurat.locations import work_tree
 from jurat.run.agent import (
@@ -28,7 +29,6 @@ from jurat.run.agent import (
     Unreported,
     server_variables,
 )
-from jurat.run.child import Message
 from jurat.workspace.git import git_lines
 
 _THIS_RUN = "sessionFlags"
