@@ -194,6 +194,7 @@ def test_a_database_behind_an_mcp_server_may_be_anywhere(busy_project):
     assert verdict({"sql": "DELETE FROM users WHERE id < 9"}, tool="mcp__db__query") == "ask"
     assert verdict({"sql": "UPDATE a SET state = 'live' WHERE id = 9"}, tool="mcp__db__query") == "pass"
     assert verdict({"sql": "DROP SCHEMA public", "project": "shop-prod"}, tool="mcp__db__query") == "deny"
+    assert verdict({"sql": "SELECT * FROM vault.decrypted_secrets"}, tool="mcp__db__query") == "ask"
 
 
 PIECES = ["SELECT 1", "SELECT", "DELETE FROM t", "DROP TABLE t", "WITH c AS (SELECT 1)", "REPLACE INTO t VALUES (2)"]
@@ -247,6 +248,8 @@ def test_a_query_that_prints_secrets(busy_project):
         ask   redis-cli config get '*pass*'
         allow psql -c 'SELECT id, api_key FROM shops'
         allow psql -h db.example.com -c "SELECT length(api_key), api_key IS NULL FROM shops WHERE api_key <> ''"
+        allow psql -h db.example.com -c 'SELECT has_api_key, count(DISTINCT s.api_key) FROM shops s'
+        ask   psql -h db.example.com -c 'SELECT length(trim(name)), api_key FROM shops'
         pass  psql -c 'SELECT name FROM vault.decrypted_secrets'
         pass  psql -c 'SELECT count(*) FROM vault.decrypted_secrets'
         pass  KEY=$(psql -Atc 'SELECT decrypted_secret FROM vault.decrypted_secrets')
@@ -328,6 +331,7 @@ def test_administration(busy_project):
         pass  kafka-topics --bootstrap-server localhost:9092 --delete --topic test-orders
         ask   kafka-topics --bootstrap-server kafka.example.com:9092 --delete --topic test-orders
         ask   mongorestore --drop mongodb://db.example.com -d shop_test dump
+        ask   kafka-topics --bootstrap-server localhost:9092 --delete --topic 'test|orders'
         ask   mongoimport --mode delete -d shop rows.json
         ask   mongosh --eval 'db.users.bulkWrite([{deleteMany: {filter: {}}}])'
         ask   mongosh --eval 'db["users"]["drop"]()'

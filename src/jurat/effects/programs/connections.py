@@ -52,7 +52,8 @@ class Connection(NamedTuple):
         places = [word if word.startswith("host=") or "://" in word else _with_ids(call, word) for word in places]
         local = not (self.hosted or profiles) and is_on_this_machine(call) and all(map(is_local_address, places))
         is_test = any(looks_disposable(database_name(word)) for word in places if not word.startswith("host="))
-        return Target(live, local, local and is_test and not live)
+        is_pattern = "|" in "".join(databases)  # it may match more than the test's own
+        return Target(live, local, local and is_test and not live and not is_pattern)
 
 
 def _with_ids(call: Call, name: str) -> str:

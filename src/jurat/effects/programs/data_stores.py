@@ -106,7 +106,7 @@ PROGRAMS: dict[str, Handler] = table(
     Tool("redis-check-aof valkey-check-aof", destroys="--fix|--truncate-to-timestamp"),
     Tool("redis-benchmark valkey-benchmark", destroys="... flushall|flushdb|FLUSHALL|FLUSHDB", changes="..."),
     FileUtility("sqlite-utils", "drop-table; transform --drop; insert --truncate"),
-    Tool("pg_resetwal pg_resetxlog pg_rewind pg_archivecleanup", dry_run="-n|--dry-run", destroys="..."),
+    Tool("pg_resetwal pg_resetxlog pg_rewind pg_archivecleanup", dry_run="-n|--dry-run|-V", destroys="..."),
     Tool("pgloader", dry_run="--dry-run", destroys="*://* *://*; *.db|*.sqlite* *://*"),  # it drops tables first
     Tool("n8n", destroys="*:reset|db:revert", reveals="export:credentials --decrypted !--output"),
     Tool("pg_dropcluster", drops="*"),

@@ -1,6 +1,7 @@
 """Proves that a SQL statement only reads. A function that is not listed here may write, so it spoils the proof."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from jurat.effects.options import names
@@ -31,8 +32,8 @@ _BEFORE_BRACKET = """SELECT FROM WHERE AND OR NOT IN AS ON JOIN USING EXISTS ANY
 _OF_THE_SESSION = "SEARCH_PATH NAMES STATEMENT_TIMEOUT LOCK_TIMEOUT TIMEZONE TIME_ZONE NOCOUNT"
 _SECRETS = """DECRYPTED_SECRET UMOPTIONS SUBCONNINFO PGP_SYM_DECRYPT PGP_PUB_DECRYPT AES_DECRYPT DECRYPTBYKEY
     DECRYPTBYPASSPHRASE"""
-_TABLES_OF_SECRETS = "DECRYPTED_SECRETS PG_USER_MAPPING PG_USER_MAPPINGS PG_SUBSCRIPTION REDACT"
-_STORED_KEY = r"(\w+_)?(API_?KEY|(ACCESS|REFRESH|API)_?TOKEN|(CLIENT|WEBHOOK)_?SECRET|(SECRET|PRIVATE)_?KEY)"
+_TABLES_OF_SECRETS = "DECRYPTED_SECRETS PG_USER_MAPPING PG_USER_MAPPINGS PG_SUBSCRIPTION"
+_STORED_KEY = r"(?!HAS_|IS_|USES?_|HASHED_|ENCRYPTED_)(\w+_)?(API_?KEY|(ACCESS|REFRESH|API)_?TOKEN|(CLIENT|WEBHOOK)_?SECRET|(SECRET|PRIVATE)_?KEY)"
 _HIDES_A_VALUE = "COUNT LENGTH LEN CHAR_LENGTH OCTET_LENGTH MD5 LEFT RIGHT SUBSTR SUBSTRING"
 _PRAGMAS_OF_A_NAME = """TABLE_INFO TABLE_XINFO TABLE_LIST INDEX_LIST INDEX_INFO INDEX_XINFO FOREIGN_KEY_LIST
     FOREIGN_KEY_CHECK INTEGRITY_CHECK QUICK_CHECK DATABASE_LIST COMPILE_OPTIONS SHOW_TABLES DATABASE_SIZE"""
@@ -78,14 +79,20 @@ def selected_secrets(tokens: list[str]) -> list[Action]:
     if tokens[0] not in ("SELECT", "TABLE", "FROM"):
         return []
     words = [token.lstrip('"') for token in tokens]
-    end = words.index("FROM") if "FROM" in words else len(words)
-    shown = [
-        words[at]
-        for at in range(1, end)
-        if names(_HIDES_A_VALUE).isdisjoint(words[max(at - 2, 0) : at - 1] if words[at - 1] == "(" else ())
-        and words[at + 1 : at + 2] not in (["IS"], ["="], ["<"], ["!"], ["LIKE"])
-    ]
+    shown = list(_shown(words[: words.index("FROM")] if "FROM" in words else words))
     takes_all = tokens[0] != "SELECT" or "*" in shown
-    if not names(_SECRETS).isdisjoint(shown) or (takes_all and not names(_TABLES_OF_SECRETS).isdisjoint(words)):
+    is_of_secrets = not names(_TABLES_OF_SECRETS).isdisjoint(words) or {"DUCKDB_SECRETS", "REDACT"} <= set(words)
+    if not names(_SECRETS).isdisjoint(shown) or (takes_all and is_of_secrets):
         return [Action("secret")]
     return [Action("stored-key")] if any(re.fullmatch(_STORED_KEY, word) for word in shown) else []
+
+
+def _shown(columns: list[str]) -> Iterator[str]:
+    hidden = 0  # how deep in the brackets of a function that hides its argument
+    for word, following in pairwise([*columns, ""]):
+        if hidden:
+            hidden += (following == "(") - (following == ")")
+        elif word in names(_HIDES_A_VALUE) and following == "(":
+            hidden = 1
+        elif following not in ("IS", "=", "<", "!", "LIKE"):
+            yield word
