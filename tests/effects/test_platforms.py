@@ -127,3 +127,30 @@ def test_mobile_releases(busy_project):
         pass fastlane deliver download_metadata
         ask fastlane ios release_store
     """)
+
+
+def test_an_option_before_the_subcommand_does_not_hide_it(busy_project):
+    assert not wrong_verdicts("""
+        ask gsutil -h 'Cache-Control:no-cache' rsync -d -r . gs://uploads
+        allow gsutil ls -l -h gs://uploads
+        pass gsutil -o Boto:proxy=example.com ls gs://uploads
+        ask s5cmd --log debug -r 3 rm s3://uploads/a
+        pass s5cmd --dry-run rm s3://uploads/a
+        ask s3cmd --host store.example.com del s3://uploads/a
+        ask mc -C /tmp/mc rb store/uploads
+    """)
+
+
+def test_less_common_ways_to_publish_or_remove(busy_project):
+    assert not wrong_verdicts("""
+        ask gsutil cp -a public-read README.md gs://site
+        ask aws s3 cp README.md s3://site --acl=public-read-write
+        ask aws s3 mv s3://shop-prod/a.csv a.csv
+        ask nx release 1.2.0
+        pass lerna version --no-git-tag-version
+        pass lerna publish from-package --registry http://localhost:4873
+        ask vsce delete-publisher acme
+        ask doctl registry repo dm shop sha256:1
+        ask ansible-vault decrypt secrets.yml --output -
+        pass ansible prod -m slurp -a src=/etc/hostname
+    """)

@@ -97,7 +97,7 @@ def test_statements_that_take_more_than_they_seem_to(busy_project):
         pass dropdb shop_test_$$
         pass psql -c 'UPDATE a SET b = lower(b) WHERE b <> lower(b)'
         pass psql -c 'DELETE FROM sessions WHERE expires_at < now()'
-        pass psql -c 'SELECT * FROM pg_subscription'
+        ask psql -c 'SELECT * FROM pg_subscription'
         pass psql -c '\\deu+'
     """)
 

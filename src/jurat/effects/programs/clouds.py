@@ -198,8 +198,9 @@ PROGRAMS: dict[str, Handler] = {
                 valued=f"{_VALUED} -t --access-token",
                 drops="databases|db ... delete|rm -f|--force; kubernetes|k8s cluster delete|rm -f|--force",
                 destroys="""compute droplet-action restore|disable-backups; registry garbage-collection|gc start;
-                    databases|db firewalls|fw replace""",
-                disrupts="compute droplet-action power-off|shutdown|power-cycle|reboot; databases|db user reset",
+                    registry repository|repo|r dm|dt; databases|db firewalls|fw replace""",
+                disrupts="""compute droplet-action power-off|shutdown|power-cycle|reboot|password-reset;
+                    databases|db user reset""",
                 reveals="""auth token; databases|db ... connection|conn; ... kubeconfig show;
                     registry docker-config|kubernetes-manifest; databases|db user list|ls|get !--format;
                     databases|db get !--format; databases|db --format=*Password*|*URI*""",

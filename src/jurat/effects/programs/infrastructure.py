@@ -110,7 +110,7 @@ def _ansible(call: Call) -> None:
         Tool(call.name, disrupts="...")(call)
     elif "state=absent" in arguments or module in ("filesystem", "parted"):
         Tool(call.name, destroys="...")(call)
-    elif not matches("-m|--module-name=*ping|*setup|*stat|*debug|*_facts|*_info|*find", options):
+    elif not matches("-m|--module-name=*ping|*setup|*stat|*debug|*_facts|*_info|*find|*slurp|*fetch", options):
         Tool(call.name, changes="...")(call)
 
 
@@ -127,7 +127,7 @@ PROGRAMS: dict[str, Handler] = {
             destroys="*destroy*|*teardown*|*wipe*|*decommission*; -e|--extra-vars=*state=absent*",
             changes="*",
         ),
-        Tool("ansible-vault", valued="--vault-id --vault-password-file", reveals="view; decrypt --output=-"),
+        Tool("ansible-vault", valued="--vault-id --vault-password-file --output", reveals="view; decrypt --output=-"),
         Tool("ansible-inventory", valued=_ANSIBLE_VALUED, outputs="--output"),
         Tool("ansible-doc", reads="...", unproven="-M|--module-path|--playbook-dir"),
         Tool(

@@ -14,6 +14,10 @@ from jurat.shell.values import is_known
 _VALUED = """--exclude --include --acl --content-type --cache-control --storage-class --sse --metadata --expires
     --filter --config --transfers --checkers --bwlimit --log-file --log-level --backup-dir --min-age --max-age
     --older-than --exclude-from --include-from --filter-from --exclude-pattern --include-pattern -x --numworkers"""
+_LEADING = {  # options that take a value before the subcommand
+    "gsutil": "-h -o -u -i",
+    "s5cmd": "-r --retry-count --numworkers --endpoint-url --log --profile --credentials-file --request-payer",
+}
 _LISTS = "ls la lsd lsl lsf lsjson list du size stat tree about listremotes version info find check"
 _LIST_OPTIONS = "--recursive -r -R -l -L -h -s --long --human-readable --summarize --profile --region --project"
 _DELETES = "rm rb del delete deletefile remove purge rmdirs cleanup dedupe"
@@ -34,7 +38,7 @@ _BORG = Tool(
 
 def describe_objects(call: Call, tool: Tool, skipped: int = 0) -> None:
     """The file-like commands that these tools share, such as `aws s3 sync`. `tool` judges any other."""
-    options = Options(call.args, f"{_VALUED} {tool.valued}")
+    options = tool._replace(leading=_LEADING.get(call.name, "")).options(call, _VALUED)
     verb, *paths = options.operands[skipped:] or [""]
     # To `cp`, the option -n means that nothing is overwritten.
     is_dry = options.has("--dryrun --dry-run --fake") or (options.has("-n") and (verb != "cp" or call.name == "s3cmd"))
@@ -50,6 +54,7 @@ def describe_objects(call: Call, tool: Tool, skipped: int = 0) -> None:
         is_plain = all(name in names(_LIST_OPTIONS) for name, _ in options.given)
         # rclone takes settings in a path, as in `:sftp,ssh=COMMAND:`.
         is_plain = is_plain and not any(re.match(r":|[^/:]*,.*:", path) for path in paths)
+        is_plain = is_plain and (call.name not in _LEADING or call.args[0] == verb or call.args[:2] == ["-m", verb])
         call.read_only = is_plain and call.has_known_options() and not call.unknowns.secrets(*call.args)
     elif verb in names(_DELETES) and not is_dry:
         _delete(call, tool, options, verb, paths)
@@ -91,15 +96,15 @@ def _copy(call: Call, tool: Tool, options: Options, verb: str, paths: list[str])
         sign = production_sign(call, [target, *(value for _, value in options.given if value)], tool.target)
         if mirrors and not options.has("--backup-dir"):
             call.hazard("destroy-data", f"delete what {target} has and the source has not, with `{call.shown}`", sign)
-        elif (options.value("--acl") or "").startswith("public") or options.has(
-            "--acl-public" + " -P" * (call.name == "s3cmd")
-        ):
+        elif _is_public(call, options):
             call.hazard("publish", f"let anyone read what `{call.shown}` uploads", sign)
         elif sign:
             call.hazard("change-production", f"write to a live store with `{call.shown}`", sign)
     elif target == "-":
         _prints(call, sources)
     else:
+        if verb in ("mv", "move", "moveto") and not local and (sign := production_sign(call, sources, tool.target)):
+            call.hazard("change-production", f"take objects out of a live store with `{call.shown}`", sign)
         is_folder = call.files.is_folder(call.path(target)) or target.endswith("/")
         is_tree = options.has(_WHOLE) or verb in ("sync", "rsync", "mirror", "copy", "move")
         for source in sources:
@@ -107,6 +112,11 @@ def _copy(call: Call, tool: Tool, options: Options, verb: str, paths: list[str])
             call.write(path, "create" if is_tree else "replace")
         if mirrors:
             mirror(call, call.path(local[0]) if local else "", target, is_sent)
+
+
+def _is_public(call: Call, options: Options) -> bool:
+    is_switched = options.has("--acl-public") or (call.name == "s3cmd" and options.has("-P"))
+    return is_switched or any(re.match(r"(--[\w-]*acl=)?public-?[rR]ead", word) for word in call.args)
 
 
 def _prints(call: Call, paths: list[str]) -> None:
@@ -134,6 +144,7 @@ PROGRAMS: dict[str, Handler] = {
     **_store(
         Tool(
             "mc mcli",
+            valued="-C --config-dir --resolve --limit-upload --limit-download -H --custom-header",
             dry_run="--dry-run",
             destroys="""admin|idp ... remove|rm; ilm ... add|edit|import; undo; version suspend;
                 admin decommission|decom start; admin config reset|restore|import""",
@@ -149,7 +160,8 @@ PROGRAMS: dict[str, Handler] = {
     **_store(
         Tool(
             "s3cmd s5cmd s4cmd azcopy ossutil",
-            valued="-c --endpoint-url --profile --set",
+            valued="""-c --endpoint-url --profile --set --host --host-bucket
+                --region --access_key --secret_key --access_token""",
             dry_run="-n|--dry-run",
             destroys="expire|setlifecycle|cfdelete; bucket-version --set=Suspended",
             weakens="setacl -P|--acl-public; setpolicy|delpolicy",

@@ -73,12 +73,12 @@ def _go(call: Call) -> bool | None:
     return _GO(call)
 
 
-_LOCAL_REGISTRY = "*://localhost*|*://127.0.0.1*"
+LOCAL_REGISTRY = "*://localhost*|*://127.0.0.1*"
 _NPM_VALUED = "--prefix -C --dir --cwd --workspace --filter -F --registry --tag --access --otp --loglevel --cache"
 _NPM = Tool(
     "npm cnpm",
     valued=f"{_NPM_VALUED} -w",
-    dry_run=f"--dry-run; -h; --registry={_LOCAL_REGISTRY}",
+    dry_run=f"--dry-run; -h; --registry={LOCAL_REGISTRY}",
     destroys="unpublish; token revoke|rm|delete; team destroy|rm; org rm; owner|author rm|remove; access revoke",
     publishes="publish|pub|deprecate|undeprecate; dist-tag|dist-tags add|set|rm|remove; access set|public|restricted",
     weakens="""config|c set strict-ssl=false; config|c set strict-ssl false; set strict-ssl=false; set strict-ssl false;
@@ -142,13 +142,13 @@ PROGRAMS: dict[str, Handler] = {"go": _go} | table(
     Sweep("pip uv gem", "uninstall; pip uninstall"),
     _PIP,
     Tool("uv", "--directory --project -p --python --index --publish-url -t --token --cache-dir",
-         dry_run=f"--dry-run; -h; --publish-url={_LOCAL_REGISTRY}", publishes="publish", reveals="auth token",
+         dry_run=f"--dry-run; -h; --publish-url={LOCAL_REGISTRY}", publishes="publish", reveals="auth token",
          destroys="pip sync --system; pip uninstall --break-system-packages; tool|python uninstall --all",
          reads="pip list|show|freeze|tree|check; tool list|dir; python dir; cache dir; self version; help; -V $",
          unproven="-p|--python|--cache-dir|--config-file|--directory|--project"),
     Tool("poetry hatch flit pdm rye maturin pixi", "-C --directory -r --repository -u -p", dry_run="--dry-run; -h",
          publishes="publish|upload", reveals="config pypi-token.*|http-basic.* $", unproven="..."),
-    Tool("twine", dry_run=f"--repository-url={_LOCAL_REGISTRY}", valued="--repository-url -r", publishes="upload"),
+    Tool("twine", dry_run=f"--repository-url={LOCAL_REGISTRY}", valued="--repository-url -r", publishes="upload"),
     Tool("setup.py", publishes="... upload|register"),
     Tool("pipx", destroys="uninstall-all", reads="list|environment"),
     Tool("conda mamba micromamba", "-n -p --name --prefix", dry_run="-d|--dry-run; -h", plants="init; shell init",

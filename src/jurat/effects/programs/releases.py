@@ -1,6 +1,7 @@
 """Programs whose job is to publish a release."""
 
 from jurat.effects.call import Handler
+from jurat.effects.programs.packages import LOCAL_REGISTRY
 from jurat.effects.programs.spec import Tool, Wrapper, table
 
 PROGRAMS: dict[str, Handler] = table(
@@ -9,15 +10,16 @@ PROGRAMS: dict[str, Handler] = table(
     Tool("release-it", dry_run="-d|--dry-run|--release-version|--changelog|-h|-v", publishes="..."),
     Tool("np", dry_run="--preview|--dry-run|--no-publish", publishes="..."),
     Tool("changeset changesets", dry_run="--dry-run", publishes="publish"),
-    Tool("lerna", publishes="publish; version !--no-push"),
+    Tool("lerna", "--registry", dry_run=f"--registry={LOCAL_REGISTRY}",
+         publishes="publish; version !--no-push !--no-git-tag-version"),
     Tool("nx", dry_run="-d|--dry-run|--dryRun|--skip-publish",
-         publishes="release $; release publish|major|minor|patch"),
+         publishes="release $; release publish|major|minor|patch|pre*|*.*.*"),
     Tool("rush beachball auto clean-publish", dry_run="--dry-run", publishes="publish|shipit|release|canary"),
     Tool("goreleaser", "-f --config --skip", dry_run="--snapshot|--skip-publish|-h|-v; --skip=*publish*",
          publishes="$; release|r|publish|continue|announce"),
     Tool("jreleaser release-plz release-please", dry_run="--dry-run",
          publishes="release|full-release|deploy|publish|upload|github-release"),
-    Tool("vsce ovsx", "-p --pat", publishes="publish", destroys="unpublish"),
+    Tool("vsce ovsx", "-p --pat", publishes="publish", destroys="unpublish|delete-publisher"),
     Tool("web-ext chrome-webstore-upload tfx", publishes="sign|publish|upload; extension publish"),
     Tool("electron-builder", "-p --publish", publishes="-p|--publish=always|onTag*"),
     Tool("electron-forge buf wally mcp-publisher", dry_run="--dry-run", publishes="publish|push"),
