@@ -55,6 +55,7 @@ def describe_texts(call: Call, server: str, name: str, texts: Texts) -> None:
             language = "redis" if is_redis else "cypher" if "cypher" in {key, *words} else "sql"
             place = " ".join([server, *(text[:200] for other, text in texts if other != key)])
             judge_session(call, language, [value], [], Target("its server or arguments" * looks_live(place)))
+            call.site.show(call.output or "")
             call.site.show(call.result())
     address = given.get("url") or given.get("path") or given.get("endpoint")
     if address and given.get("method", "").upper() in ("DELETE", "POST", "PUT", "PATCH"):

@@ -19,6 +19,7 @@ _EMPTIES = (
     r"(\.(drop_all|drop_database|drop_tables|dropDatabase)\b|\.deleteMany\(\s*(\{\s*})?\s*\)|downgrade\(.*\Wbase\W"
     r"|['\"`]\s*(TRUNCATE|DROP SCHEMA) |migrate reset|--force-reset|\.sync\(\{ *force: *true|dropSchema: *true)"
 )
+_HINTS = ("drop", "deleteMany", "downgrade", "TRUNCATE", "DROP ", "reset", ".sync(")  # far quicker to look for
 # Any of these in the tests or their setup means that someone has chosen a database for them.
 _HAS_OWN = (
     r"(?i:sqlite|memory|pglite|pg-mem|containers?\b|mock.{0,40}(db|prisma|database)|(db|prisma)_?mock|test\w{0,12}ur[il])"
@@ -88,7 +89,8 @@ def _fixtures(call: Call, paths: Sequence[str]) -> bool:
     shared = [text for file, text in texts.items() if re.search(_SETUP_FILE, file)]
     if any(re.search(_HAS_OWN, text) for text in shared) or "DATABASE_UR" in _text(call, "", "pyproject.toml"):
         return False
-    return any(re.search(_NO_COMMENT + _EMPTIES, text) and not re.search(_HAS_OWN, text) for text in texts.values())
+    likely = (text for text in texts.values() if any(hint in text for hint in _HINTS))
+    return any(re.search(_NO_COMMENT + _EMPTIES, text) and not re.search(_HAS_OWN, text) for text in likely)
 
 
 def _test_files(call: Call, paths: Sequence[str]) -> Iterator[str]:
