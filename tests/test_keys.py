@@ -1,3 +1,4 @@
+import shutil
 import stat
 import subprocess
 import sys
@@ -5,12 +6,14 @@ from pathlib import Path
 
 import pytest
 from journal_support import fill, python
+from run_support import eventually
 
 from jurat import keys, locations
 from jurat.errors import StorageError
 
 SHOW_KEY = "from jurat.keys import *; print(key_for('a').hex())"
 CHOOSE = "from jurat.keys import *; print(choose_key_store())"
+COLLECTION = "import secretstorage as s; s.Collection(s.dbus_init())"
 BACKEND = """
 import os, pathlib, time
 from keyring.backend import KeyringBackend
@@ -109,3 +112,39 @@ def test_a_keyring_that_never_answers_does_not_hang_the_process(vault, monkeypat
     python(CHOOSE)
     monkeypatch.setenv("VAULT_DELAY", "1000")
     assert "did not answer in time" in python(SHOW_KEY).stderr
+
+
+@pytest.fixture
+def gnome_keyring(home, monkeypatch):
+    """The real one, on a bus of its own that can start nothing else."""
+    if not all(map(shutil.which, ("dbus-daemon", "gnome-keyring-daemon"))):
+        pytest.skip("GNOME Keyring is not installed")
+    rules = (
+        '<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>'
+    )
+    (home / "bus.conf").write_text(f"<busconfig><listen>unix:path={home}/bus</listen>{rules}</busconfig>")
+    monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", f"unix:path={home}/bus")
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(home))
+    for name in ("PYTHON_KEYRING_BACKEND", "GNOME_KEYRING_CONTROL"):
+        monkeypatch.delenv(name, raising=False)
+    (home / "password").write_text("scratch")
+    daemons = [subprocess.Popen(["dbus-daemon", "--nofork", f"--config-file={home}/bus.conf"])]
+    try:
+        eventually((home / "bus").exists)
+        with open(home / "password") as password:
+            argv = ["gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets"]
+            daemons.append(subprocess.Popen(argv, stdin=password))
+        eventually(lambda: python(f"{COLLECTION}.ensure_not_locked()").returncode == 0)
+        yield
+    finally:
+        for daemon in daemons:
+            daemon.terminate()
+            daemon.wait()
+
+
+def test_gnome_keyring_is_read_without_the_slow_library_while_it_is_unlocked(gnome_keyring):
+    before = keys.key_for("a").hex()
+    assert python(CHOOSE).stdout == "the OS keyring\n"
+    assert python(SHOW_KEY + "; import sys; print('keyring' in sys.modules)").stdout.split() == [before, "False"]
+    python(f"{COLLECTION}.lock()")
+    assert "cannot use the OS keyring" in python(SHOW_KEY).stderr

@@ -7,6 +7,7 @@ setup decides) or `file`, with the key as DETAIL; or `keyring`, with the D-Bus a
 import os
 import time
 from collections.abc import Callable
+from contextlib import closing, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -40,7 +41,7 @@ def choose_key_store() -> str:
     path, (place, fingerprint, detail) = _key_line()
     if place == "new":
         try:
-            kept = _with_keyring(lambda keyring: _keep(keyring, fingerprint, detail), _SETUP_PATIENCE)
+            kept = _with_keyring(lambda: _keep(fingerprint, detail), _SETUP_PATIENCE)
         except StorageError:
             kept = False
         place, detail = ("keyring", os.environ.get(_BUS) or "-") if kept else ("file", detail)
@@ -91,7 +92,7 @@ def _master_key(path: str, line: tuple[str, ...]) -> bytes:
     if place == "keyring":
         if detail != "-":  # Some agents start their hooks and servers with a bare environment.
             os.environ.setdefault(_BUS, detail)
-        detail = _with_keyring(lambda keyring: keyring.get_password(_SERVICE, fingerprint), _HOOK_PATIENCE)
+        detail = _with_keyring(lambda: _from_secret_service(fingerprint) or _from_keyring(fingerprint), _HOOK_PATIENCE)
         if not detail:
             raise StorageError(f"the OS keyring has no entry `{_SERVICE}` for `{fingerprint}`", _lost_key_fix(path))
     try:
@@ -104,14 +105,38 @@ def _master_key(path: str, line: tuple[str, ...]) -> bytes:
     return key
 
 
-def _keep(keyring: Any, fingerprint: str, key: str) -> bool:
+def _from_secret_service(fingerprint: str) -> str | None:
+    """The entry as `keyring` stores it on a Linux desktop. That library takes long to load and to try each backend."""
+    if _BUS not in os.environ or os.environ.get("PYTHON_KEYRING_BACKEND"):
+        return None
+    with suppress(Exception):  # `keyring` is asked next, which can unlock the entry or say what is wrong.
+        import secretstorage
+        from jeepney.bus_messages import message_bus  # type: ignore[import-untyped]
+
+        with closing(secretstorage.dbus_init()) as bus:
+            # Asking a service that is not running would start it, though the key may be in another.
+            if bus.send_and_get_reply(message_bus.NameHasOwner("org.freedesktop.secrets")).body == (True,):
+                entries = secretstorage.search_items(bus, {"service": _SERVICE, "username": fingerprint})
+                return next(entries).get_secret().decode()
+    return None
+
+
+def _from_keyring(fingerprint: str) -> str | None:
+    import keyring
+
+    return keyring.get_password(_SERVICE, fingerprint)
+
+
+def _keep(fingerprint: str, key: str) -> bool:
+    import keyring
+
     if keyring.get_keyring().priority < 1:  # The library's mark of a backend that is absent or not secure.
         return False
     keyring.set_password(_SERVICE, fingerprint, key)
-    return bool(keyring.get_password(_SERVICE, fingerprint) == key)
+    return _from_keyring(fingerprint) == key
 
 
-def _with_keyring(action: Callable[[Any], Any], patience: float) -> Any:
+def _with_keyring(action: Callable[[], Any], patience: float) -> Any:
     """A locked keyring waits for a person, so it runs in a thread that can be left behind."""
     import threading
 
@@ -119,9 +144,7 @@ def _with_keyring(action: Callable[[Any], Any], patience: float) -> Any:
 
     def run() -> None:
         try:
-            import keyring
-
-            outcome.append(action(keyring))
+            outcome.append(action())
         except Exception as error:  # Each backend has errors of its own.
             outcome.append(error)
 
