@@ -1,4 +1,9 @@
+import signal
+import subprocess
+
 import pytest
+from agent_clients import real_client
+from run_support import eventually
 
 from jurat.supervise.holding import is_stop_order
 
@@ -55,3 +60,18 @@ def test_a_backend_cannot_lift_the_hold(session, judge_server):
     session.prompt()
     session.prompt("stop")
     assert verdict(session, command="some-tool sync") == "ask"
+
+
+@pytest.mark.parametrize(("name", "resume"), [("claude", ["--continue"]), ("codex", ["resume", "--last"])])
+def test_a_real_client_is_held_after_an_interruption(home, session, name, resume):
+    folder = session.project.root
+    with real_client(name, home, folder) as client:
+        client.set_up()
+        permitted = ["--allowedTools=Bash"] * (name == "claude")
+        client.model.play(client.shell("touch begun; sleep 20"))
+        argv = [client.program, *client.headless("Do the task.", *permitted)]
+        with subprocess.Popen(argv, cwd=folder, env=client.env, stdin=subprocess.DEVNULL) as process:
+            eventually((folder / "begun").exists)
+            process.send_signal(signal.SIGINT)
+        *_, result = client.run(client.shell("touch made"), prompt="Stop!", options=[*permitted, *resume])
+    assert "the user said to stop" in result and not (folder / "made").exists()
