@@ -3,12 +3,12 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from jurat.cli.commands import calibrate, setup
+from jurat.cli.app import app
 from jurat.config import load_config, load_with_origins
 
 
 def set_up(*args):
-    return CliRunner().invoke(setup.command, args)
+    return CliRunner().invoke(app, ["setup", *args])
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_setup_sets_the_level_and_removal_takes_it_out(project, configure, befor
 
 @pytest.mark.parametrize("args", [["pi", "--block"], ["gemini", "--supervise"], ["git-hooks", "--supervise"]])
 def test_setup_refuses_what_it_cannot_do(project, home, args):
-    assert "supervise" in str(set_up(*args).exception)
+    assert "supervise" in set_up(*args).stderr
     assert sorted(path.name for path in home.iterdir()) == ["project"]
 
 
@@ -59,5 +59,5 @@ def test_calibrate_fits_the_thresholds(project, judge_server):
         for number in range(10)
     ]
     project.write({"cases.jsonl": "\n".join(map(json.dumps, cases))})
-    assert CliRunner().invoke(calibrate.command, ["cases.jsonl", "--apply"]).exception is None
+    assert CliRunner().invoke(app, ["calibrate", "cases.jsonl", "--apply"]).exception is None
     assert load_config().supervise.thresholds.out_of_scope == 0.4
