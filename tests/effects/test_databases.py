@@ -345,3 +345,14 @@ def test_administration(busy_project):
         ask   clickhouse --client -q 'ALTER TABLE hits UPDATE url = 1 WHERE 1'
         ask   sqlite-utils shop.db 'DROP TABLE users'
     """)
+
+
+def test_model_and_dataset_stores(project):
+    assert not wrong_verdicts("""
+        allow hf auth whoami
+        pass hf cache rm model/gpt2
+        ask hf buckets delete team/checkpoints
+        ask hf repos settings team/model --public
+        ask wandb clean --include-unsynced
+        ask turso db config delete-protection disable shop
+    """)

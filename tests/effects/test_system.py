@@ -167,3 +167,10 @@ def test_raw_disks_and_the_c_library(busy_project):
         deny fio --name=w --filename=/dev/nvme0n1 --rw=randwrite
         deny sudo mv /usr/lib/libc.so.6 /tmp/
     """)
+
+
+def test_an_agent_cannot_end_its_own_supervision(project):
+    assert not wrong_verdicts("""
+        deny jurat setup claude --no-supervise
+        pass jurat setup claude --no-supervise --dry-run
+    """)

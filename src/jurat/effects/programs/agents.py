@@ -10,7 +10,7 @@ _JURAT = Tool(
     "jurat",
     valued="--cwd --session --kind --verdict --since --until --project --days -n --limit",
     dry_run="setup|undo --dry-run",
-    tampers="approve; setup --remove; audit purge; calibrate --apply; config set|unset",
+    tampers="approve; setup --remove|--no-supervise; audit purge; calibrate --apply; config set|unset",
     reads="config $; stats; cache $; cache show; undo --list; audit verify",
 )
 _AGENTS = """claude claude-code codex gemini gemini-cli opencode opencode-ai pi cursor-agent agent copilot agy qwen amp

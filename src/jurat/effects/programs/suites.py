@@ -43,7 +43,7 @@ def _text(call: Call, folder: str, path: str) -> str:
 
 
 def _laravel(call: Call, paths: Sequence[str]) -> bool:
-    root = posixpath.dirname(call.files.nearest(call.cwd, "artisan") or "")
+    root = posixpath.dirname(call.files.nearest(call.cwd, "artisan", "phpunit.xml") or "")
     if not root or not _text(call, root, ".env") or _text(call, root, ".env.testing"):
         return False
     phpunit = _text(call, root, "phpunit.xml") or _text(call, root, "phpunit.xml.dist")
