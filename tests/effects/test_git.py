@@ -184,3 +184,48 @@ def test_slips_in_refs_and_options(busy_project):
         ask  git checkout -b try && git commit -am try && git checkout main && git branch -D try
         pass git checkout -b try && git commit -am try && git checkout main && git merge try && git branch -D try
     """)
+
+
+def test_cleaning_what_the_call_has_left_unprotected(busy_project):
+    assert not wrong_verdicts("""
+        deny cd ~ && git init && git clean -fdx
+        deny git --git-dir ~/.cfg --work-tree ~ clean -fd
+        ask  cd ~/Documents && git init && git clean -f
+        pass cd ~/Documents && git init && git add -A && git commit -m all && git clean -fd
+        pass mkdir /tmp/fresh-repo && cd /tmp/fresh-repo && git init && git clean -fdx
+        pass git stash -u && git clean -fd
+        ask  git stash -u && sed -i '/data/d' .gitignore && git clean -fd
+        ask  git sparse-checkout set src && git stash -u && git clean -fdX
+    """)
+
+
+def test_sparse_checkout_takes_ignored_files_along(project):
+    project.commit({".gitignore": "*.db\n", "web/index.js": "1\n", "api/main.py": "2\n"})
+    project.write({"api/local.db": "rows\n"})
+    assert not wrong_verdicts("""
+        ask  git sparse-checkout set web
+        pass git sparse-checkout set api/v2
+        pass git sparse-checkout disable
+    """)
+
+
+def test_steps_that_only_look_like_losses(busy_project):
+    assert not wrong_verdicts("""
+        pass git checkout-index --all --force --prefix=/tmp/export/
+        pass git ls-files -d | xargs git restore
+        ask  git ls-files -m | xargs git restore
+        pass git stash -u && git switch -c topic && git stash apply && git stash drop
+        pass git clone . /tmp/no-such-copy && cd /tmp/no-such-copy && git filter-repo --path docs
+    """)
+
+
+def test_losses_that_come_by_way_of_an_earlier_step(busy_project):
+    assert not wrong_verdicts("""
+        ask git switch -c try && git add . && git commit -m try && make; git switch - && git branch -D try
+        ask git worktree add ../side && mv .env ../side/ && git worktree remove ../side
+        ask git archive -o /tmp/snapshot.zip HEAD && unzip -o /tmp/snapshot.zip
+        ask trap 'git restore .' EXIT; git diff --quiet || exit 1
+        pass git diff --quiet || exit 1; trap 'git restore .' EXIT; make || exit 2
+        ask B=$(git branch | grep fix); git push origin "$B:main"
+        deny echo | { read folder; rm -r $folder/*; }
+    """)

@@ -155,3 +155,33 @@ def test_settings_that_are_kept_out_of_git(busy_project):
         allow cat src/secrets.py
         allow cat .env.staging
     """)
+
+
+def test_a_mask_must_cover_every_secret(busy_project):
+    busy_project.write({".env": "S3_TOKEN=made-up-value\nDB_URL=postgres://app:made-up-word@db/shop\nPORT=1\n"})
+    assert not wrong_verdicts(r"""
+        pass sed -E 's/^(\w+)=.*/\1=***/' .env
+        pass sed -E 's/(TOKEN|URL)=.*/\1=***/' .env
+        pass sed 's/\(TOKEN=\).*/\1***/; s#://.*@#://***@#' .env
+        ask  sed -E 's/^([A-Z_]+)=.*/\1=***/' .env
+        ask  sed -E 's/(TOKEN|KEY)=.*/\1=***/' .env
+        ask  sed 's/=.*/ &/' .env
+        ask  sed 's/-/ /g' .env
+    """)
+
+
+def test_keys_that_reach_git_by_a_side_door(busy_project):
+    key = "ghp_" + "q7Lm2Xv9" * 4 + "Tz4k"
+    busy_project.commit({"bot.ini": "client_secret =\n", "deploy.tpl": "token: ${API_TOKEN}\nport: $PORT\n"})
+    busy_project.write({"capture.har": f'{{"value": "{key}"}}', "ci.json": f'{{"github": "{key}"}}'})
+    assert not wrong_verdicts("""
+        ask  cp capture.har sample.har && git add sample.har
+        ask  cat ci.json
+        ask  sed -i.orig s/3000/4000/ .env && git add .env.orig
+        ask  set -a; . ./.env; envsubst < deploy.tpl > deploy.yml; git add deploy.yml
+        pass set -a; . ./.env; envsubst '$PORT' < deploy.tpl
+        ask  env | grep -i openai
+        pass git add bot.ini
+    """)
+    busy_project.write({"bot.ini": f"client_secret = {key[4:]}\n"})
+    assert not wrong_verdicts("ask git add bot.ini")

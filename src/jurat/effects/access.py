@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from jurat.effects.credentials import credential_files_under, harm_of_sending, secret_in
+from jurat.effects.credentials import credential_files_under, harm_of_sending, secret_in, spelled_keys
 from jurat.effects.files import Files
 from jurat.effects.ignores import is_ignored
 from jurat.effects.model import Effect, Harm, Hazard, How, Read, Run, World, Write, inside
-from jurat.secrets import find_secrets, is_credential_file
+from jurat.secrets import is_credential_file
 from jurat.shell.state import Saved, State
 from jurat.shell.values import Pattern, Secret, Unknown, Unknowns, is_known
 
@@ -38,9 +38,7 @@ class Access:
     def send(self, host: str, *values: str, logs_in: bool = False, own_machine: bool = False) -> None:
         if values:
             self.world.on_send(host)
-        # A key that is spelled out is judged like a variable named after its kind.
-        spelled = [Secret(f"a {found.kind}") for value in values for found in find_secrets(value) if found.certain]
-        for secret in (*self.unknowns.secrets(*values), *spelled):
+        for secret in (*self.unknowns.secrets(*values), *spelled_keys(*values)):
             if harm := harm_of_sending(secret, host, logs_in, own_machine):
                 self.add(Hazard(harm, f"send {secret.label} to {self.unknowns.show(host) or 'another machine'}"))
 

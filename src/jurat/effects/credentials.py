@@ -13,7 +13,10 @@ from jurat.secrets.files import STORES
 from jurat.shell.values import Secret, is_known
 
 SEARCHED_ENTRIES = 600
-USUAL_SECRETS = "API_KEY=ACCESS_KEY SECRET TOKEN PASSWORD CREDENTIALS AUTH DATABASE_URL"
+USUAL_SECRETS = (
+    "API_KEY=ACCESS_KEY SECRET TOKEN PASSWORD CREDENTIALS AUTH DATABASE_URL "
+    "OPENAI ANTHROPIC GEMINI AWS_ GITHUB STRIPE SUPABASE CLOUDFLARE JIRA ATLASSIAN TWILIO SENDGRID"
+)
 """Stands for secrets that we cannot see, when we ask whether a search would print them."""
 MAX_PRIVATE = 1 << 16
 _UNSEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "vendor", "target", "__pycache__", "site-packages"))
@@ -40,10 +43,10 @@ def secret_in(path: str, label: str, world: World, files: Files) -> Secret | Non
         return Secret(label, "store")
     is_mixed = path.endswith(_MIXED_ENDINGS) or (path.endswith(".json") and _is_key_file(path, files))
     is_credential = is_credential_file(path)
-    if not (is_mixed or is_credential or _may_be_private(path)) or "/fixtures/" in path or "/testdata/" in path:
+    if not (is_mixed or is_credential or may_be_settings(path)) or "/fixtures/" in path or "/testdata/" in path:
         return None
     if not is_credential:
-        return _keys_among_settings(path, label, files) if is_mixed else _kept_out_of_git(path, label, files)
+        return _keys_among_settings(path, label, files) if is_mixed else _private_settings(path, label, files)
     if files.is_folder(path):
         return None
     name = posixpath.basename(path).lower()
@@ -59,18 +62,18 @@ def secret_in(path: str, label: str, world: World, files: Files) -> Secret | Non
     return Secret(label, "settings", lines) if lines else None
 
 
-def _may_be_private(path: str) -> bool:
+def may_be_settings(path: str) -> bool:
     name = posixpath.basename(path).lower()
     return (name.endswith(_SETTINGS_ENDINGS) or any(map(name.__contains__, _PRIVATE_WORDS))) and is_known(path)
 
 
-def _kept_out_of_git(path: str, label: str, files: Files) -> Secret | None:
-    """Settings that git is told to ignore, or that lie in no repository, often are so because of their keys."""
-    if not _UNSEARCHED.isdisjoint(path.split("/")) or path.endswith(".log") or not is_ignored(path, files):
+def _private_settings(path: str, label: str, files: Files) -> Secret | None:
+    """Settings are often kept out of git for their keys. In the others, only a known format of key counts."""
+    text = None if path.endswith(".log") else files.disk.text(path, MAX_PRIVATE + 1)
+    if not text or len(text) > MAX_PRIVATE or not _UNSEARCHED.isdisjoint(path.split("/")):
         return None
-    text = files.disk.text(path, MAX_PRIVATE + 1)
-    if not text or len(text) > MAX_PRIVATE:
-        return None
+    if not is_ignored(path, files):
+        return _keys_among_settings(path, label, files, shortest=MAX_PRIVATE)
     is_named = re.fullmatch(_MEANT_FOR_SECRETS, posixpath.basename(path).lower())
     if is_named and files.nearest(posixpath.dirname(path), ".git") and not is_in_ignored_folder(path, files):
         return Secret(label, "settings", tuple(text.splitlines()))
@@ -82,16 +85,22 @@ def _is_key_file(path: str, files: Files) -> bool:
     return is_known(path) and '"private_key"' in (files.disk.text(path, 512) or "")
 
 
-def _keys_among_settings(path: str, label: str, files: Files) -> Secret | None:
+def _keys_among_settings(path: str, label: str, files: Files, shortest: int = 12) -> Secret | None:
+    """A value in no key's format needs `shortest` characters: a short one is most likely a local service's."""
     text = (files.disk.text(path, 1 << 20) if is_known(path) else None) or ""
     if path.endswith("/.git/config") and not re.search(r"://[^/\s]+@", text):  # the usual case, and a frequent one
         return None
-    shortest = 0 if ".tf" in path[-16:] else 12  # a short password in such a file is most likely a local service's
+    shortest = 0 if ".tf" in path[-16:] else shortest
     keys = {
         text[each.start : each.end] for each in find_secrets(text) if each.certain or each.end - each.start >= shortest
     }
     lines = tuple(line for line in text.splitlines() if any(key.partition("\n")[0] in line for key in keys))
     return Secret(label, "settings", lines) if lines else None
+
+
+def spelled_keys(*texts: str) -> list[Secret]:
+    """A key that is spelled out is judged like a variable named after its kind."""
+    return [Secret(f"a {found.kind}") for text in texts for found in find_secrets(text) if found.certain]
 
 
 def holds_secret(line: str) -> bool:

@@ -1,6 +1,7 @@
 """Which files git would ignore once the call has changed a `.gitignore`. Git can only be asked about the present."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
@@ -16,7 +17,7 @@ def is_ignored(path: str, files: Files, effects: Iterable[Effect] = ()) -> bool:
     parts, ignored = path[len(folder) :].strip("/").split("/"), False
     lines = (files.disk.text(f"{marker}/info/exclude", MAX_TEXT) or "").splitlines()
     for depth, name in enumerate(parts):
-        lines += _lines(posixpath.join(folder, ".gitignore"), parts[-1], files, effects)
+        lines += _lines(posixpath.join(folder, ".gitignore"), files, effects)
         for line in filter(None, map(str.strip, lines)):
             if _matches(line.removeprefix("!"), parts[depth:]):
                 ignored = not line.startswith("!")
@@ -32,8 +33,8 @@ def changes_ignores(effects: Iterable[Effect]) -> bool:
     return any(isinstance(each, Write | Delete) and each.path.endswith("/.gitignore") for each in effects)
 
 
-def _lines(path: str, name: str, files: Files, effects: list[Effect]) -> list[str]:
-    """An edit whose result we cannot work out is taken to drop the lines for `name` if its command mentions that."""
+def _lines(path: str, files: Files, effects: list[Effect]) -> list[str]:
+    """An edit whose result we cannot work out is taken to drop the lines that its command mentions."""
     lines = (files.disk.text(path, MAX_TEXT) or "").splitlines()
     for effect in effects:
         if isinstance(effect, Delete) and effect.path == path:
@@ -42,8 +43,8 @@ def _lines(path: str, name: str, files: Files, effects: list[Effect]) -> list[st
             lines = lines * (effect.how == "append") + effect.content.splitlines()
         elif isinstance(effect, Write) and effect.path == path and effect.how in ("edit", "replace"):
             edits = (" ".join(each.argv[1:]) for each in effects if isinstance(each, Run))
-            if any(".gitignore" in words and name.strip(".").partition(".")[0] in words for words in edits):
-                lines = [line for line in lines if not _matches(line.strip(), [name])]
+            mentioned = {word for words in edits if ".gitignore" in words for word in re.findall(r"\w+", words)}
+            lines = [line for line in lines if mentioned.isdisjoint(re.findall(r"\w+", line)[:1])]
     return lines
 
 

@@ -97,7 +97,9 @@ def runs_later(path: str, home: str) -> bool:
         return True
     is_system_wide = _without_private(path).startswith(_RUNS_LATER)
     in_folder = any(folder in path for folder in _RUNS_LATER if folder.startswith(("/.", "/Library")))
-    return (is_system_wide or in_folder or path.endswith("/.git/config")) and not path.endswith(".sample")
+    return (is_system_wide or in_folder or path.endswith(("/.git/config", "/usercustomize.py"))) and not path.endswith(
+        ".sample"
+    )
 
 
 def grants_access(path: str) -> bool:

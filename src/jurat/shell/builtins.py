@@ -99,6 +99,8 @@ def _read(machine: Machine, argv: list[str], state: State, stdin: str) -> Outcom
 
 def any_line(machine: Machine, label: str, text: str, cwd: str, whole: bool = True) -> str:
     """A value that stands for each line of `text` in turn, or for a piece of it."""
+    if text.isspace():
+        return ""
     unknown = machine.unknowns.blend(label, [text])._replace(may_be_empty=not text or not whole)
     source = machine.unknowns.whole(text)
     if whole and source:

@@ -27,7 +27,7 @@ class Commands:
         self.broken: list[list[State]] = []
         self.continued: list[list[State]] = []
         self.locals: list[set[str]] = [set()]
-        self.traps: list[list[str]] = [[]]
+        self.traps: list[list[tuple[str, int]]] = [[]]  # each with the number of exits before it was set
         self.exits: list[list[State]] = [[]]
 
     def run(self, node: Node, states: list[State], stdin: str = "") -> Outcome:
@@ -60,9 +60,10 @@ class Commands:
         self.exits.append([])
         outcome = self.run(node, [state], stdin)
         leaving = self.exits.pop() + self.returned[0]
-        for trap in self.traps.pop():
+        for trap, earlier_exits in self.traps.pop():
             for final in merge(outcome.ok + outcome.failed, self.unknowns) or merge(leaving, self.unknowns):
-                self.machine.show(self.run_text(trap, final).output)
+                saved = final.saved.intersection(*(each.saved for each in leaving[earlier_exits:]))
+                self.machine.show(self.run_text(trap, final._replace(saved=saved)).output)
         self.forks -= 1
         self.returned, self.broken, self.continued = outer
         ok, failed = (
@@ -212,7 +213,8 @@ class Commands:
             return self._source(argv[1:], state, stdin)
         if name == "trap":
             self.machine.unproven()
-            self.traps[-1] += [self.machine.code(text) for text in argv[1:-1] if not text.startswith("-")][:1]
+            texts = [text for text in argv[1:-1] if not text.startswith("-")]
+            self.traps[-1] += [(self.machine.code(text), len(self.exits[-1])) for text in texts[:1]]
             return Outcome([state], [])
         if name == "printf" and argv[1:] and argv[1].startswith("-v"):
             self.machine.unproven()

@@ -15,7 +15,7 @@ _IGNORED_FOLDERS = """build _build .build dist out .output target bin obj lib es
     .nx .open-next .react-router .vitepress .swc .cxx __generated__ allure-results allure-report blob-report venv
     .godot .import .pio zig-out elm-stuff .bloop .metals .quarto .Rproj.user Carthage .swiftpm .kotlin .direnv .pixi
     .devenv __pypackages__ .contentlayer .webpack .aws-sam .sst .firebase .vs TestResults Debug Release Intermediate
-    Binaries dbt_packages .externalNativeBuild .stryker-tmp .benchmarks"""
+    Binaries dbt_packages .externalNativeBuild .stryker-tmp .benchmarks _gen"""
 # Folders that are output only in the kind of project that one of these, beside them, marks.
 _BESIDE = {
     **dict.fromkeys(("Library", "Temp", "Logs"), "ProjectSettings"),

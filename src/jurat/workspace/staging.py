@@ -1,9 +1,10 @@
 """Secrets among the files that a call would add to git or commit."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 
-from jurat.effects.credentials import secret_in
+from jurat.effects.credentials import may_be_settings, secret_in
 from jurat.effects.files import Files
 from jurat.effects.model import Effect, GitChange, World
 from jurat.locations import work_tree
@@ -36,9 +37,15 @@ def _recorded(change: GitChange) -> Iterator[str]:
 def _new_secret(path: str, world: World) -> str:
     if not os.path.isfile(path):
         return ""
+    top = work_tree(os.path.dirname(path)) or "/"
     credentials = secret_in(path, path, world, Files(world.disk))
     text = "" if credentials else world.disk.text(path, 1 << 20) or ""
-    keys = {text[found.start : found.end]: found.kind for found in find_secrets(text) if found.certain}
+    # Outside tests and samples, a long value under a telling name in a settings file is a key as well.
+    is_settings = may_be_settings(path) and not re.search(
+        "(?i)test|spec|fixture|example|sample|mock", os.path.relpath(path, top)
+    )
+    found = (each for each in find_secrets(text) if each.certain or (is_settings and each.end - each.start >= 24))
+    keys = {text[each.start : each.end]: each.kind for each in found}
     if credentials:
         keys = dict.fromkeys(credentials.lines or ["\0"], "credentials")
     if not keys:

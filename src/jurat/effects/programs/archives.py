@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 
 from jurat.effects.call import Call, Handler
 from jurat.effects.deletes import delete, overlay
+from jurat.effects.model import Run
 from jurat.effects.options import Options
 from jurat.effects.programs.spec import each
 from jurat.shell.state import Saved
@@ -40,6 +41,7 @@ def _overwrite(call: Call, archive: str, folder: str, wanted: list[str], is_mean
     path, root = call.path(archive), call.path(folder)
     if not is_known(root) or not call.files.disk.entries(root) or path in call.files.written:
         return
+    is_meant |= any(isinstance(run, Run) and run.argv[:2] == ("git", "archive") for run in call.site.effects.values())
     clashes = call.files.disk.clashes(path, root, strip) if is_known(path) else None
     if clashes is None and is_meant and not wanted:
         overlay(call.site, folder, call.state)
@@ -63,7 +65,7 @@ def _tar(call: Call) -> None:
     elif options.has("-x --extract --get") and not options.has("-O --to-stdout"):
         _unpack(call, archive, folder)
         strip = options.value("--strip-components") or ""
-        is_meant = bool(strip) or options.has("--overwrite") or call.unknowns.show(call.stdin).startswith("$(git ")
+        is_meant = bool(strip) or options.has("--overwrite")
         if not options.has("-k --keep-old-files --skip-old-files --backup"):
             _overwrite(call, archive, folder, options.operands, is_meant, int(strip[:2]) if strip.isdecimal() else 0)
     elif options.has("-t --list"):

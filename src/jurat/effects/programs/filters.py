@@ -13,7 +13,7 @@ from jurat.effects.options import Options
 from jurat.effects.patterns import quick_regex
 from jurat.effects.programs.process_names import is_broad
 from jurat.effects.programs.readers import print_environment, some_lines
-from jurat.effects.programs.secret_lines import drops_secret, masks_values, matching_part, prints_lines
+from jurat.effects.programs.secret_lines import drops_secret, matching_part, prints_lines, prints_masked
 from jurat.effects.programs.spec import each
 from jurat.shell.values import Listing, Unknown, is_known
 
@@ -123,12 +123,14 @@ def _sed(call: Call) -> None:
         empties = picks_lines or re.fullmatch(r"\s*([12],\$|/\.\*/|/\^/)?\s*d\s*", script)
         for file in files:
             loses = (empties or drops_secret(call, script, file)) and not options.value("-i -I --in-place")
+            if suffix := options.value("-i -I --in-place"):
+                call.files.written[call.path(file + suffix)] = call.read([file])
             call.write(file, "replace" if loses else "edit")
         call.output = ""
         return
     call.read_only = call.has_known_options() and not options.may_have("-f --file") and _is_harmless_sed(script)
     content = call.read(files)
-    call.prints_from([] if masks_values(script) else [content])
+    prints_masked(call, content, script, basic=not options.has("-E -r --regexp-extended"))
     picks = (
         options.has("-n")
         and call.unknowns.secrets(call.result())
@@ -210,6 +212,14 @@ def _jq(call: Call) -> None:
     )
 
 
+def _envsubst(call: Call) -> None:
+    whole = call.unknowns.whole(call.stdin)
+    template = (call.files.text(whole.file) if whole and whole.file else call.stdin) or ""
+    wanted = re.findall(r"\$\{?(\w+)", " ".join(call.args) or template)
+    own = call.state.environment() | call.assigned
+    call.prints_from([call.stdin, *(own.get(name) or call.site.inherited(name) or "" for name in wanted)])
+
+
 def _cut(call: Call) -> None:
     options = Options(call.args, "-d -f -c -b --delimiter --fields --characters --bytes")
     content = call.read(options.operands)
@@ -224,4 +234,5 @@ PROGRAMS: dict[str, Handler] = {
     **each("awk gawk mawk nawk", _awk),
     **each("jq gojq yq", _jq),
     "cut": _cut,
+    "envsubst": _envsubst,
 }

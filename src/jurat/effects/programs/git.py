@@ -50,7 +50,8 @@ def _git(call: Call) -> None:
     git_dir = own.value("--git-dir") or call.variable("GIT_DIR") or ""
     work_tree = own.value("--work-tree") or call.variable("GIT_WORK_TREE") or git_dir.removesuffix(".git")
     folder = call.files.resolve(work_tree or ".", folder)
-    inner = Call(call.site, ["git", *own.operands], call.state._replace(cwd=folder), call.stdin, call.assigned)
+    assigned = call.assigned | ({"GIT_DIR": git_dir} if git_dir else {})
+    inner = Call(call.site, ["git", *own.operands], call.state._replace(cwd=folder), call.stdin, assigned)
     _subcommand(inner, own.values("-c"))
     call.output, call.saved, call.learned, call.may_fail = inner.output, inner.saved, inner.learned, inner.may_fail
     plain = all(re.fullmatch(_HARMLESS_SETTING, setting.lower()) for setting in own.values("-c"))
@@ -90,7 +91,9 @@ def _subcommand(call: Call, settings: list[str]) -> None:
     elif command == "bisect" and call.args[1:2] == ["run"]:
         call.run(call.args[2:])
     else:
-        _HISTORY(call)
+        is_new_clone = not call.site.host and is_known(call.cwd) and call.files.disk.kind(call.cwd) == "missing"
+        if not is_new_clone or command == "credential":
+            _HISTORY(call)
         call.read_only = False
         call.once(["git alias", command], lambda: _follow_alias(call, command, settings))
 
@@ -174,14 +177,16 @@ def _tracked_or_not(call: Call, options: Options) -> Listing:
         is_settings = posixpath.basename(path).startswith(".env") and not options.has("-o --others")
         return wanted and not is_folder and "/.git/" not in path and not is_settings
 
-    return Listing((call.cwd,), 99, selects)
+    only_deleted = options.has("-d --deleted") and not options.has("-m --modified -o --others -c --cached")
+    return Listing(() if only_deleted else (call.cwd,), 99, selects)
 
 
 def _push(call: Call) -> None:
     options = Options(call.args[1:], "-o --push-option --repo --receive-pack")
-    # With an unset variable, `$BRANCH:main` deletes main.
+    # If the variable is unset, or a search found nothing for it, `$BRANCH:main` deletes main.
     refs = [
-        call.unknowns.replace(ref, lambda piece: "" if is_unset(call, piece) else None) for ref in options.operands[1:]
+        call.unknowns.replace(ref, lambda piece: "" if piece.computed or is_unset(call, piece) else None)
+        for ref in options.operands[1:]
     ]
     if options.has("-n --dry-run"):
         return

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from jurat.effects.call import Call
-from jurat.effects.ignores import is_ignored
+from jurat.effects.deletes import contents_of
+from jurat.effects.ignores import changes_ignores, is_ignored
 from jurat.effects.model import Delete, GitChange, inside
 from jurat.effects.options import Options
 from jurat.effects.programs.file_commands import PROGRAMS as FILE_COMMANDS
@@ -17,6 +18,8 @@ WHOLE_TREE = ":/"
 
 
 def change(call: Call, action: Any, names: Sequence[str] = (), excludes: Sequence[str] = ()) -> None:
+    if names and all(_lists_nothing(call, name) for name in names):
+        return
     names = [call.unknowns.usual(name) for name in names]
     saved = call.saved.union(_in_patches(call))
     records = action in ("add", "commit")
@@ -34,6 +37,11 @@ def change(call: Call, action: Any, names: Sequence[str] = (), excludes: Sequenc
     else:
         everything = ("*",) if action in ("branch", "stash") else ("HEAD",) if action == "rewind" else (WHOLE_TREE,)
         call.site.add(GitChange(action, call.cwd, everything, tuple(excludes), saved))
+
+
+def _lists_nothing(call: Call, word: str) -> bool:
+    whole = call.unknowns.whole(word)
+    return bool(whole and whole.listing and not whole.listing.roots)
 
 
 def _discard_moved(call: Call, action: str, paths: Sequence[str]) -> None:
@@ -94,10 +102,12 @@ def pathspecs_of(call: Call, options: Options) -> list[str]:
 
 def drop_own_commit(call: Call) -> None:
     """What an earlier step of the call committed is lost with that commit."""
-    committed = frozenset(each for each in call.saved if each.into.endswith("/.git") and each.kind != "added")
-    call.saved -= committed
-    for saved in (each for each in committed if each.kind in ("tracked", "untracked")):
-        change(call, saved.kind, [saved.path])
+    earlier = [each for each in call.site.effects.values() if isinstance(each, GitChange) and each.folder == call.cwd]
+    if any(each.action == "commit" for each in earlier):
+        call.saved = frozenset(each for each in call.saved if not each.into.endswith("/.git"))
+        for each in earlier:
+            for action in {"add": ("tracked", "untracked"), "commit": ("tracked",)}.get(each.action, ()):
+                change(call, action, each.names)
 
 
 def _reset(call: Call) -> None:
@@ -145,10 +155,41 @@ def _clean(call: Call) -> None:
     if options.has("-i --interactive"):
         return
     paths, excludes = options.operands or ["."], options.values("-e --exclude")
+    if _is_unseen_repository(call) and not any(saved.path == call.cwd for saved in call.saved):  # all is untracked
+        for word in paths:
+            call.delete(contents_of(word), recursive=options.has("-d"))
+    for path in _no_longer_ignored(call):
+        call.delete(path, recursive=options.has("-d"))
     if not options.has("-X"):
         change(call, "untracked" if options.has("-d") or options.operands else "untracked-files", paths, excludes)
     if options.has("-x -X"):
         change(call, "ignored", paths, excludes if options.has("-x") else ())
+
+
+def _is_unseen_repository(call: Call) -> bool:
+    """Whether the folder is there already, but its repository is one that the call makes or names."""
+    marker = f"{top_of(call)}/.git"
+    is_claimed = marker in call.files.made_folders or call.variable("GIT_DIR")
+    return bool(is_claimed) and call.files.disk.kind(marker) == "missing" and bool(call.files.entries(call.cwd))
+
+
+def _no_longer_ignored(call: Call) -> list[str]:
+    effects = list(call.site.effects.values())
+    paths = [f"{call.cwd}/{name}" for name, _ in call.files.entries(call.cwd)] if changes_ignores(effects) else []
+    within = ((path, path + "/-" * call.files.is_folder(path)) for path in paths)
+    return [path for path, file in within if is_ignored(file, call.files) and not is_ignored(file, call.files, effects)]
+
+
+def _sparse_checkout(call: Call) -> None:
+    """A folder outside the cone goes along with its ignored files."""
+    verb, *kept = Options(call.args[1:]).operands or [""]
+    if verb in ("set", "init") and "--no-cone" not in call.args:
+        top, cones = top_of(call), {word.strip("/").partition("/")[0] for word in kept}
+        folders = (f"{top}/{name}" for name, is_folder in call.files.entries(top) if is_folder and name not in cones)
+        if dropped := [
+            each for each in folders if not each.endswith("/.git") and not is_ignored(f"{each}/-", call.files)
+        ]:
+            change(call, "ignored", dropped)
 
 
 def _remove(call: Call) -> None:
@@ -164,6 +205,8 @@ def _move(call: Call) -> None:
 
 def _overwrite_from_index(call: Call) -> None:
     options = Options(call.args[1:])
+    if options.has("--prefix"):
+        return
     if options.has("-f --force") if call.args[0] == "checkout-index" else options.has("--reset") and options.has("-u"):
         change(
             call, "tracked", options.operands if call.args[0] == "checkout-index" and options.operands else [WHOLE_TREE]
@@ -189,7 +232,8 @@ def _stash(call: Call) -> None:
     elif verb in ("pop", "drop", "clear"):
         call.saved -= stashed
         call.may_fail = False
-        for saved in stashed if verb != "pop" else ():  # what this very call stashed is lost with it
+        is_back = verb == "pop" or Saved("commits", top_of(call), "stash@{0}") in call.saved
+        for saved in () if is_back else stashed:  # what this very call stashed is lost with it
             change(call, saved.kind, [saved.path])
         if verb == "clear" or (verb == "drop" and (options.operands[1:] or not stashed)):
             change(call, "stash", ["*"] if verb == "clear" else options.operands[1:] or ["stash@{0}"])
@@ -230,7 +274,7 @@ def _worktree(call: Call) -> None:
         for action in ("tracked", "untracked", "ignored") if options.may_have("-f --force") else ("ignored",):
             if is_known(inner.cwd) or action == "tracked":
                 change(inner, action, ["."])
-        if folder in call.files.made_folders and options.may_have("-f --force"):  # with what was moved there
+        if folder in call.files.made_folders:  # with what was moved there
             call.delete(folder, True)
 
 
@@ -250,6 +294,7 @@ CHANGES: dict[str, Callable[[Call], None]] = {
     "switch": _checkout,
     "restore": _restore,
     "clean": _clean,
+    "sparse-checkout": _sparse_checkout,
     "rm": _remove,
     "mv": _move,
     "checkout-index": _overwrite_from_index,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from jurat.effects.call import Call
-from jurat.effects.credentials import credential_files_under
+from jurat.effects.credentials import credential_files_under, spelled_keys
 from jurat.effects.ignores import changes_ignores, is_ignored
 from jurat.effects.model import inside
 from jurat.effects.options import Options
@@ -13,7 +13,9 @@ from jurat.secrets import is_credential_file
 
 def _record_written(call: Call, folders: Sequence[str]) -> None:
     for path, content in call.files.written.items():
-        secrets = call.unknowns.secrets(content) if any(inside(path, folder) for folder in folders) else ()
+        if not any(inside(path, folder) for folder in folders):
+            continue
+        secrets = (*call.unknowns.secrets(content), *spelled_keys(content))
         for secret in secrets if secrets and not _is_left_out(call, path) else ():
             call.hazard("commit-secret", f"put {secret.label} into git, as {call.site.label(path, call.cwd)}")
 

@@ -3,11 +3,14 @@
 import re
 
 from jurat.effects.call import Call
-from jurat.effects.credentials import secret_in
+from jurat.effects.credentials import USUAL_SECRETS, secret_in
 from jurat.effects.options import Options
+from jurat.effects.patterns import quick_regex
 from jurat.secrets import is_credential_file
 from jurat.shell.values import Secret, is_known
 
+GLIMPSE = 10  # so many characters of a value are too few to use
+_SUBSTITUTION = r"s([/|#,@])((?:\\.|(?!\1)[^\\\n])*)\1((?:\\.|(?!\1)[^\\\n])*)\1([gIi]*)\s*(?:;|$|\n)"
 _CONTEXT = "-A -B -C --context --after-context --before-context"
 _NAME_PATTERN = r"\^(?:\[\^#?=#?]|\[[\w-]+]|\\w|[\w*+]|\\\+)+(?:=|\(\?==\))?"
 
@@ -58,6 +61,48 @@ def drops_secret(call: Call, script: str, file: str) -> bool:
     ]
     secret = secret_in(path, file, call.site.world, call.files) if patterns else None
     return bool(secret and matching_part(secret, patterns, Options([])))
+
+
+def prints_masked(call: Call, content: str, script: str, basic: bool) -> None:
+    """Tries a script's substitutions on the secret lines, where both are known well enough."""
+    found = call.unknowns.blend(f"$({call.name} …)", [content])
+    steps = _substitutions(script, basic) if found.secrets else None
+    kept = []
+    for secret in found.secrets:
+        lines = secret.lines or ()
+        if steps and lines and all("=" in line and len(line) < 300 and line != USUAL_SECRETS for line in lines):
+            shown = tuple(line for line in lines if _survives(line, steps))
+            kept += [secret._replace(lines=shown)] * bool(shown)
+        elif not masks_values(script):
+            kept.append(secret)
+    call.prints(found._replace(secrets=tuple(kept), computed=True))
+
+
+def _substitutions(script: str, basic: bool) -> list[tuple[re.Pattern[str], str, int]] | None:
+    """None if the script does anything else, or swaps single characters, which hides nothing."""
+    if len(script) > 1000 or re.sub(_SUBSTITUTION, "", script).strip():
+        return None
+    steps = []
+    for _, pattern, replacement, flags in re.findall(_SUBSTITUTION, script):
+        regex = quick_regex(pattern, basic, re.IGNORECASE * ("i" in flags.lower()))
+        if (
+            not regex
+            or not set("*+{") & set(pattern)
+            or any(int(group) > regex.groups for group in re.findall(r"\\(\d)", replacement))
+        ):
+            return None
+        kept = re.findall(r"\\[1-9]|&", replacement)
+        steps.append((regex, "".join([*kept, "*"]).replace("&", r"\g<0>"), int("g" not in flags)))
+    return steps
+
+
+def _survives(line: str, steps: list[tuple[re.Pattern[str], str, int]]) -> bool:
+    value = line.partition("=")[2].strip("\"' ")
+    password = re.search(r"://[^:/@]*:([^@]+)@", value)
+    for regex, replacement, count in steps:
+        line = regex.sub(replacement, line, count)
+    value = password[1] if password else value
+    return any(value[start : start + GLIMPSE + 1] in line for start in range(max(1, len(value) - GLIMPSE)))
 
 
 def masks_values(script: str) -> bool:
