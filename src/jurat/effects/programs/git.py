@@ -9,12 +9,14 @@ from jurat.effects.credentials import host_of, secret_in
 from jurat.effects.options import Options, names
 from jurat.effects.programs.file_commands import is_unset
 from jurat.effects.programs.git_changes import CHANGES, reverse_patch, submodules, top_of
+from jurat.effects.programs.git_folders import FOLDER_CHANGES
 from jurat.effects.programs.git_records import RECORDS
 from jurat.effects.programs.git_refs import REF_CHANGES
 from jurat.effects.programs.spec import Tool, matches
 from jurat.shell.state import Saved, join_path
 from jurat.shell.values import Listing, Unknown, is_known
 
+_ON_FILES = CHANGES | FOLDER_CHANGES | RECORDS
 _PRINTS_CONTENT = "diff show log blame annotate grep cat-file whatchanged diff-tree diff-index diff-files range-diff"
 _READS = """status ls-files ls-tree rev-parse rev-list merge-base describe shortlog show-ref show-branch for-each-ref
     name-rev cherry count-objects check-ignore check-attr check-ref-format version var patch-id"""
@@ -73,10 +75,8 @@ def _subcommand(call: Call, settings: list[str]) -> None:
         REF_CHANGES[command](call)
     if only_reads:
         _read(call, command, options)
-    elif command in CHANGES:
-        CHANGES[command](call)
-    elif command in RECORDS:
-        RECORDS[command](call)
+    elif command in _ON_FILES:
+        _ON_FILES[command](call)
     elif command == "push":
         _push(call)
     elif command == "config":
