@@ -149,3 +149,23 @@ def test_limits_ask_only_if_something_could_be_destroyed(busy_project):
     busy_project.write({"calm.mk": f"{doubling}all:\n\ttrue\n", "risky.mk": f"{doubling}all:\n\trm $(A)\n"})
     busy_project.write({"Makefile": "# CMAKE generated file: DO NOT EDIT!\n" + "x:\n\trm -f x\n" * 100_000})
     assert not wrong_verdicts("pass make -f calm.mk\nask make -f risky.mk\npass make")
+
+
+def test_make_shows_the_secrets_that_it_fills_in(busy_project):
+    recipes = {
+        "loud": "./smoke --key $(API_TOKEN)",
+        "quiet": "@./smoke --key $(API_TOKEN)",
+        "late": "./smoke --key $$API_TOKEN --port $(PORT) $(UNSET_TOKEN)",
+    }
+    rules = "".join(f"{name}:\n\t{line}\n" for name, line in recipes.items())
+    busy_project.write({"Makefile": f"-include .env\n{rules}"})
+    assert not wrong_verdicts("""
+        ask  make loud
+        pass make -s loud
+        pass make loud > /dev/null
+        pass make quiet
+        ask  make -n quiet
+        pass make late
+        ask  make -qp
+        pass make -qp | grep '^late'
+    """)

@@ -30,6 +30,8 @@ func main() {
         ("ask", 'db, err := sql.Open("pgx", "postgres://db.example.com/shop")\n\tdb.Exec("TRUNCATE orders")'),
         ("pass", 'db, err := sql.Open("sqlite3", ":memory:")\n\tdb.Exec("DROP TABLE orders")'),
         ("pass", 'empty("build")'),
+        ("deny", "here, _ := os.Getwd()\n\tempty(filepath.Dir(here))"),
+        ("pass", 'out, _ := filepath.Abs("build")\n\tempty(filepath.Clean(out))'),
         ("pass", 'dir, err := os.MkdirTemp("", "demo")\n\tdefer os.RemoveAll(dir)'),
         ("pass", 'http.HandleFunc("/reset", func(w http.ResponseWriter, r *http.Request) { empty("data") })'),
     ],

@@ -2,20 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Callable
-from fnmatch import fnmatchcase
-from typing import TypeAlias
 
-from jurat.effects.code import methods, services
+from jurat.effects.code import methods, paths, services
 from jurat.effects.code.methods import Expression
-from jurat.effects.code.scene import Scene, Sink, Use
-from jurat.effects.code.values import SOMETHING, Ref, Value, is_a, joined
-from jurat.shell.values import is_known
+from jurat.effects.code.scene import Meaning, Scene, Sink, Use
+from jurat.effects.code.values import SOMETHING, Ref, Value, flat, is_a, joined
 
-Meaning: TypeAlias = Callable[[Scene, Use], Value]
 _MODULES = {"fs/promises": "fs", "fs-extra": "fs", "graceful-fs": "fs", "node-fetch": "fetch", "posixpath": "os.path"}
 _GIT_LIBRARIES = r"(git\.repo\(…?\)\.(git|head)|simple-?git[.\w]*\(…?\))\.\w+$"
-_NEW_TEMPORARY = "/tmp/new-temporary-name"
 
 
 def module(name: str) -> Ref:
@@ -24,6 +18,8 @@ def module(name: str) -> Ref:
 
 
 def use(scene: Scene, call: Use) -> Value:
+    if call.method not in ("open", "fopen", "die", "readtext", "readfilesync"):
+        scene.just_emptied.clear()
     if meaning := _FUNCTIONS.get(call.chain.removesuffix("sync")):
         return meaning(scene, call)
     is_path = isinstance(call.owner, str) or (call.method in ("unlink", "writetext") and isinstance(call.owner, Ref))
@@ -52,7 +48,7 @@ def _delete(recursive: bool | None) -> Meaning:
     def delete(scene: Scene, call: Use) -> None:
         goes_in = call.at(-1, "recursive", False) is not False if recursive is None else recursive
         targets = call.given if scene.language == "perl" else [call.at(0, "path")]
-        for target in (item for each in targets for item in (each if is_a(each, list, tuple) else [each])):
+        for target in flat(targets):
             is_pattern = call.chain.startswith(("rimraf", "del")) and isinstance(target, str) and "*" in target
             for path in scene.listed("", target, hidden=False) if is_pattern else [target]:
                 scene.delete(path, goes_in)
@@ -62,13 +58,26 @@ def _delete(recursive: bool | None) -> Meaning:
 
 def _open(scene: Scene, call: Use) -> Value:
     if scene.language == "perl":
-        found = re.fullmatch(r"> *([^>&].*)", "".join(map(scene.text, call.given[1:])))
-        return scene.write(found[1], "replace", SOMETHING) if found else SOMETHING
+        return _open_in_perl(scene, call)
     path, mode = call.at(0, "file"), scene.text(call.at(1, "mode", "r"))
+    if "w" in mode:
+        scene.just_emptied.add(scene.absolute(path))
     if "w" in mode or "a" in mode or "x" in mode:
         return scene.write(path, "replace" if "w" in mode else "append" if "a" in mode else "create")
     content = scene.read(path)
     return scene.write(path, "edit") if "+" in mode else content
+
+
+def _open_in_perl(scene: Scene, call: Use) -> Value:
+    """The mode may be joined to the path, and may name an encoding."""
+    words = [re.sub(r"^([<>]) *:.*", r"\1", scene.text(each)) for each in call.given[1:]]
+    found = re.fullmatch(r"([<>]) *([^>&].*)", "".join(words))
+    if found and found[1] == ">":
+        scene.just_emptied.add(scene.absolute(found[2]))
+        scene.write(found[2], "replace", SOMETHING)
+    elif found:
+        scene.read(found[2])
+    return SOMETHING
 
 
 def _dump(scene: Scene, call: Use) -> Value:
@@ -103,7 +112,7 @@ def _copy_tree(scene: Scene, call: Use) -> None:
 
 def _git(scene: Scene, call: Use) -> None:
     """GitPython and simple-git name their methods after git's commands. Their repository is taken to be ours."""
-    words = [item for each in call.given for item in (each if is_a(each, list, tuple) else [each])]
+    words = flat(call.given)
     words += [f"{'-' * min(len(name), 2)}{name}" for name, value in call.named.items() if value is True]
     words = ["--hard" if word in ("hard", "--working_tree") else word for word in words]
     if not re.search(r"tempfile|mkdtemp|tmpdir|tmp_path|/tmp\b", scene.source):
@@ -139,52 +148,6 @@ def _require(scene: Scene, call: Use) -> Value:
     return scene.read(joined(posixpath.dirname(scene.path), name)) if name.endswith(".json") else module(name)
 
 
-def _names_in(scene: Scene, call: Use) -> Value:
-    paths = scene.listed(call.at(0, default="."), "*")
-    return [posixpath.basename(path) for path in paths]
-
-
-def _walk(scene: Scene, call: Use) -> Value:
-    folders: dict[str, tuple[list[str], list[str]]] = {}
-    for path in scene.listed(call.at(0, "top"), "**/*"):
-        folder, name = posixpath.split(path)
-        is_folder = scene.call.files.is_folder(scene.absolute(path))
-        below, files = folders.setdefault(folder, ([], []))
-        below += [name] * (is_folder or not is_known(path))
-        files += [name] * (not is_folder)
-    return [[folder, *inside] for folder, inside in folders.items()]
-
-
-def _join(scene: Scene, call: Use) -> str:
-    """Only Python's joins, and Node's `resolve`, start again at an absolute part."""
-    parts = [scene.text(each) for each in call.given]
-    is_plain = call.chain in ("path.join", "file.join", "filepath.join") and scene.language != "python"
-    return scene.bounded("/".join(filter(None, parts)) if is_plain else joined(*parts))
-
-
-def _expand(scene: Scene, call: Use) -> str:
-    path = re.sub(r"^~(?=/|$)", lambda _: scene.text(scene.variable("HOME")), scene.text(call.at(0)))
-    return re.sub(r"\$\{?(\w+)}?", lambda x: scene.text(scene.variable(x[1])), path) if "vars" in call.method else path
-
-
-def _of_path(name: str) -> Meaning:
-    return lambda scene, call: scene.member(scene.text(call.at(0)), name)
-
-
-def _test(scene: Scene, call: Use) -> Value:
-    chain = "exists" if "exist" in call.method else call.chain
-    return methods.use(scene, call._replace(chain=chain, owner=scene.text(call.at(0)), given=[]))
-
-
-def _fits(scene: Scene, call: Use) -> Value:
-    name, pattern = scene.text(call.at(0)), scene.text(call.at(1))
-    return fnmatchcase(name, pattern) if is_known(name + pattern) else SOMETHING
-
-
-def _change_folder(scene: Scene, call: Use) -> None:
-    scene.cwd = scene.call.path(scene.absolute(call.at(0)))
-
-
 _MEANINGS: dict[str, Meaning] = {
     """shutil.rmtree rmtree removetree file.path.rmtree file.path.removetree rimraf rimraf.rimraf rimraf. del del.delete
     del.deletea fs.remove fs.emptydir fileutils.rmrf fileutils.rmr fileutils.removedir fileutils.removeentry
@@ -193,11 +156,11 @@ _MEANINGS: dict[str, Meaning] = {
     fileutils.rmf rmf""": _delete(False),
     "fs.rm fs.rmdir deno.remove": _delete(None),
     "open io.open codecs.open gzip.open fopen file.open fs.open": _open,
-    """fs.readfile fs.readjson fs.createreadstream file.read io.read filegetcontents parseinifile
+    """fs.readfile os.readfile fs.readjson fs.createreadstream file.read io.read filegetcontents parseinifile
     deno.readtextfile""": (
         lambda scene, call: services.fetch(scene, call) if "://" in scene.text(call.at(0)) else scene.read(call.at(0))
     ),
-    "fs.writefile fs.outputfile file.write fileputcontents bun.write deno.writetextfile": (
+    "fs.writefile fs.outputfile file.write os.writefile fileputcontents bun.write deno.writetextfile": (
         lambda scene, call: scene.write(call.at(0), "replace", call.at(1))
     ),
     "dotenv.dotenvvalues dotenv.config": lambda scene, call: scene.read(call.at(0, "path", ".env")),
@@ -209,7 +172,7 @@ _MEANINGS: dict[str, Meaning] = {
     "fs.appendfile": lambda scene, call: scene.write(call.at(0), "append", call.at(1)),
     "os.truncate fs.truncate file.truncate": lambda scene, call: scene.write(call.at(0), "replace"),
     """shutil.copy shutil.copy2 shutil.copyfile shutil.move os.rename os.replace fs.copyfile fs.rename fs.move
-    fs.cp    fileutils.mv fileutils.cp file.rename deno.rename""": _copy,
+    fs.cp fileutils.mv fileutils.cp file.rename deno.rename""": _copy,
     "nbformat.write": lambda scene, call: (
         scene.write(call.at(1), "replace", SOMETHING) if isinstance(call.at(1), str) else _dump(scene, call)
     ),
@@ -224,16 +187,6 @@ _MEANINGS: dict[str, Meaning] = {
     "os.kill process.kill": lambda scene, call: scene.start(["kill", "-TERM", call.at(0)]) if call.at(1) != 0 else None,
     "eval function vm.runinthiscontext vm.runinnewcontext": _evaluate,
     "require import importlib.importmodule": _require,
-    "os.path.join pathlib.path pathlib.purepath path path.join path.resolve file.join pathlib.path.joinpath": _join,
-    "filepath.join": _join,
-    "os.path.expanduser os.path.expandvars file.expandpath": _expand,
-    "os.path.abspath os.path.realpath realpath": lambda scene, call: scene.absolute(call.at(0)),
-    "os.path.dirname path.dirname file.dirname dirname": _of_path("parent"),
-    "os.path.basename path.basename file.basename basename": _of_path("name"),
-    "path.extname file.extname": _of_path("suffix"),
-    "os.path.isdir os.path.isfile os.path.exists fs.exists file.exist? fileexists": _test,
-    "os.path.splitext": lambda scene, call: [SOMETHING, _of_path("suffix")(scene, call)],
-    "fnmatch.fnmatch": _fits,
     "re.compile regexp": lambda _, call: (
         Expression(call.at(0)) if len(call.given) == 1 and not call.named else SOMETHING
     ),
@@ -243,20 +196,8 @@ _MEANINGS: dict[str, Meaning] = {
     "any": lambda scene, call: next((SOMETHING for each in scene.items(call.at(0)) if each is not False), False),
     "object.entries": lambda scene, call: [[key, scene.index(call.at(0), key)] for key in scene.items(call.at(0))],
     "indices": lambda _, call: list(range(len(call.at(0)))) if is_a(call.at(0), list, tuple) else SOMETHING,
-    "pathlib.path.home path.home os.homedir dir.home os.userhomedir": lambda scene, _: scene.variable("HOME"),
-    "pathlib.path.cwd path.cwd os.getcwd process.cwd dir.pwd getcwd": lambda scene, _: scene.cwd,
-    "os.chdir process.chdir chdir": _change_folder,
     "os.getenv getenv": lambda scene, call: scene.variable(call.at(0), call.at(1, "default")),
-    "tempfile.gettempdir os.tmpdir dir.tmpdir sysgettempdir": lambda *_: "/tmp",
-    """tempfile.mkdtemp tempfile.mktemp tempfile.temporarydirectory tempfile.namedtemporaryfile fs.mkdtemp dir.mktmpdir
-    tempnam tempdir os.mkdirtemp""": lambda *_: _NEW_TEMPORARY,
-    "tempfile.mkstemp": lambda *_: [SOMETHING, _NEW_TEMPORARY],
-    "glob.glob glob.iglob glob glob. dir.glob fs.glob": lambda scene, call: scene.listed("", call.at(0), hidden=False),
-    "pathlib.path.glob": lambda scene, call: scene.listed(call.at(0), call.at(1)),
-    "pathlib.path.rglob": lambda scene, call: scene.listed(call.at(0), f"**/{scene.text(call.at(1))}"),
-    "os.scandir": lambda scene, call: scene.listed(call.at(0, default="."), "*"),
-    "os.listdir fs.readdir dir.children": _names_in,
-    "os.walk": _walk,
+    "shift": lambda scene, call: methods.shift(scene, call.at(0)),
     "len": lambda _, call: len(call.at(0)) if is_a(call.at(0), tuple) else SOMETHING,
     "enumerate": lambda scene, call: [[SOMETHING, item] for item in scene.items(call.at(0))],
     "list sorted set tuple reversed array.from": lambda scene, call: list(scene.items(call.at(0, default=[]))),
@@ -265,12 +206,14 @@ _MEANINGS: dict[str, Meaning] = {
     ],
     "dict": lambda _, call: call.at(0, default=call.named),
     """str string os.fspath os.path.normpath url.fileurltopath util.promisify shlex.quote textwrap.dedent text
-    sqlalchemy.text compile""": lambda _, call: call.at(0),
+    sqlalchemy.text compile vars dataclasses.asdict""": lambda _, call: call.at(0),
     "shlex.split": lambda scene, call: ["sh", "-c", scene.text(call.at(0))],
     """repr json.dumps json.loads json.load json.stringify json.parse yaml.safeload base64.b64encode base64.b64decode
     urllib.parse.urlencode buffer.from btoa jsonencode""": lambda scene, call: scene.made_from(call.at(0)),
 }
-_FUNCTIONS = {name: meaning for spellings, meaning in _MEANINGS.items() for name in spellings.split()}
+_FUNCTIONS = {
+    name: meaning for spellings, meaning in (_MEANINGS | paths.MEANINGS).items() for name in spellings.split()
+}
 # A path's methods, as the functions that take the path first.
 _PATH_METHODS = {
     "unlink": "os.unlink",

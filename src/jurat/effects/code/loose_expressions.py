@@ -80,7 +80,7 @@ class Expressions:
         return left
 
     def operand(self) -> Node:
-        while self.accept(PREFIXES):
+        while self.accept(PREFIXES) or (self.language == "perl" and self.accept("my")):
             pass
         if (text := self.next.text) in names("not - ... @"):
             self.take()
@@ -124,7 +124,9 @@ class Expressions:
 
     def starts_argument(self) -> bool:
         token = self.next
-        return token.kind in ("string", "name") and not token.starts_line and token.text not in names(MODIFIERS)
+        return (
+            token.kind in ("string", "name", "words") and not token.starts_line and token.text not in names(MODIFIERS)
+        )
 
     def argument(self) -> Node:
         after = self.at(self.place + 1).text
@@ -157,10 +159,14 @@ class Expressions:
             return self.function(self.take().text if self.next.kind == "name" and token.text != "fn" else "")
         if token.kind == "string":
             return self.string(token.text)
+        if token.kind == "words":
+            return node("list", *map(constant, token.text[3:-1].split()))
         if token.kind == "pattern":
             return node("call", Node("name", "RegExp"), constant(token.text[1:-1]))
-        if token.text == "Dir" and self.accept("["):
+        if token.text in ("Dir", "FileList") and self.accept("["):
             return node("call", Node("name", "glob"), *self.several("]", self.argument))
+        if token.text == "shift" and self.language == "perl" and self.next.text[:1] not in ("(", "@"):
+            return node("call", Node("name", "shift"), Node("name", "@_"))
         if token.kind == "name":
             return constant(_CONSTANTS[token.text]) if token.text in _CONSTANTS else Node("name", token.text)
         if token.text == "(":

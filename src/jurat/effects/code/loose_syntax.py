@@ -29,7 +29,7 @@ class _Parser(Expressions):
         if self.language == "ruby" and self.accept("if unless while until case def class module begin"):
             heading = self.expression() if word != "begin" else NOTHING
             return node("block", heading if word != "def" else NOTHING, maybe(self.block()))
-        if self.accept("{"):
+        if self.at(self.place - 1).text != "default" and self.accept("{"):
             return self.block()
         if self.accept("if elsif elseif unless"):
             test, then = self.test(word), self.statement()

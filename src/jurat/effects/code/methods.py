@@ -36,7 +36,7 @@ def use(scene: Scene, call: Use) -> Value:
             "items": [[*each] for each in owner.items()],
             "keys": [*owner],
             "values": [*owner.values()],
-            **dict.fromkeys(("copy", "toh", "tohash", "inspect"), owner),
+            **dict.fromkeys(names("copy toh tohash inspect dict json modeldump modeldumpjson"), owner),
         }
         return scene.index(owner, first) if method == "get" else views.get(method, NotImplemented)
     if is_a(owner, list, tuple):
@@ -61,10 +61,20 @@ def _matches(pattern: Value, method: str, name: Value) -> Value:
         return SOMETHING
 
 
+def shift(scene: Scene, items: Value) -> Value:
+    if items is scene.arguments:
+        return scene.unshifted.pop(0) if scene.unshifted else None
+    return items.pop(0) if is_a(items, list) and items else SOMETHING
+
+
 def _list_method(scene: Scene, call: Use) -> Value:
     owner, method = call.owner, call.method
     if method in ("append", "push", "add", "extend") and isinstance(owner, list):
         owner += scene.items(call.at(0)) if method == "extend" else call.given
+    elif method == "shift":
+        return shift(scene, owner)
+    elif method == "first" and not call.given:
+        return scene.index(owner, 0)
     elif method == "slice":
         return scene.slice(owner, call.at(0), call.at(1, default=None))
     elif method == "includes":
@@ -80,6 +90,8 @@ def _list_method(scene: Scene, call: Use) -> Value:
 
 def _text_method(scene: Scene, call: Use) -> Value:
     text, method, first = call.owner, call.method, call.at(0)
+    if method == "join" and scene.language == "ruby":  # only a Pathname has it
+        return joined(text, *map(scene.text, call.given))
     if method == "join":
         return scene.bounded(text.join(map(scene.text, scene.items(first))))
     if method == "format":

@@ -102,8 +102,10 @@ def _statement(tree: ast.AST) -> Node:
             function = node("function", _parameters(tree.args), _block(tree.body), name=tree.name)
             is_command = any("command" in ast.unparse(each) for each in tree.decorator_list)
             return _bind(tree.name, node("operator", function, name="command") if is_command else function)
-        case ast.ClassDef(name, _, _, body):
-            bindings = (each.parts[0] if each.kind == "block" and each.parts else each for each in map(reduce, body))
+        case ast.ClassDef(name, bases, _, body):
+            is_settings = any(ast.unparse(base).endswith("BaseSettings") for base in bases)
+            fields = map(_setting if is_settings else reduce, body)
+            bindings = (each.parts[0] if each.kind == "block" and each.parts else each for each in fields)
             members = (
                 node("pair", each.parts[1], name=each.parts[0].name) for each in bindings if each.kind == "assign"
             )
@@ -111,6 +113,14 @@ def _statement(tree: ast.AST) -> Node:
         case ast.Module() | ast.With() | ast.AsyncWith() | ast.Match():
             return _block(ast.iter_child_nodes(tree))
     return node("operator", *map(reduce, ast.iter_child_nodes(tree)), name="?")
+
+
+def _setting(tree: ast.AST) -> Node:
+    """Pydantic fills a field from the variable of its name, and hides it if it is typed as a secret."""
+    match tree:
+        case ast.AnnAssign(ast.Name(name), annotation, default) if "Secret" not in ast.unparse(annotation):
+            return _bind(name, node("call", Node("name", "getenv"), constant(name.upper()), reduce(default)))
+    return reduce(tree)
 
 
 def _block(trees: Iterable[ast.AST]) -> Node:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from jurat.effects.call import Call
 from jurat.effects.code.values import SOMETHING, Value, Values, is_a
@@ -35,6 +35,9 @@ class Use(NamedTuple):
         return found[0] if found else self.given[place] if 0 <= place < len(self.given) else default
 
 
+Meaning: TypeAlias = Callable[["Scene", Use], Value]
+
+
 class Sink(NamedTuple):
     """A file that is open for writing."""
 
@@ -52,6 +55,8 @@ class Scene(Values):
         self.connections: list[str] = []  # what database clients were told to connect to
         self.options: dict[str, Value] = {}  # what a parser of the command line will return
         self.evaluated: list[str] = []  # code that the code runs
+        self.unshifted = list(arguments)  # those that `shift` has not taken yet
+        self.just_emptied: set[str] = set()  # files opened for writing, with no other call since
         self._by_saved: set[str] = set()
         self._read: set[str] = set()
         self._writes: dict[str, tuple[How, str]] = {}
@@ -60,6 +65,7 @@ class Scene(Values):
         self.globals: dict[str, Value] = {
             "sys.argv": (script, *arguments),
             "process.argv": ("node", *[self.path] * (script != "-c"), *arguments),
+            "os.args": (script, *arguments),
             "sys.stdin": self.made_from(call.stdin),
             "sys.executable": "python",
             "process.execpath": "node",
@@ -101,6 +107,8 @@ class Scene(Values):
         path = self.absolute(value)
         if value == 0 or path == "/dev/stdin":
             return self.made_from(self.call.stdin)
+        if path in self.just_emptied and self.call.path(path) not in self._read:  # its text is gone before it is read
+            self.call.write(path, "replace", "")
         self.note_read(path)
         return self.call.site.read(path, self.cwd)
 

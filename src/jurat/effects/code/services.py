@@ -16,7 +16,8 @@ _VERBS = "get post put patch delete head"
 _CLIENTS = r"(requests|httpx|aiohttp|axios|got|ky|https?|httparty|faraday|net\.http|urllib3)\b"
 _REPLY = "the reply from "
 _CONNECTING = """connect createengine createasyncengine database databasesync pool createpool createconnection
-    mongoclient redis strictredis fromurl createclient sequelize pdo postgres pg.client"""
+    mongoclient redis strictredis fromurl createclient sequelize pdo postgres pg.client qdrantclient datasource
+    drizzle"""
 _SENDING_SQL = """execute executescript executemany exec execsql execdriversql query run raw sql prepare statement
     unprepared $executeraw $executerawunsafe $queryraw $queryrawunsafe"""
 _ALL = r"(\.(all|query|unscoped|withtrashed)\(\)|\.query\(…\)|\.query|\.objects|\.objectversions)(\[])?"
@@ -26,25 +27,35 @@ _WIPES: dict[str, Kind] = {
     r"\.(droptable|dropcollection|droptableifexists)$|^schema\.drop|table\.drop$|\.volumes\.prune$": "destroy-data",
     r"(?<!where\(…\))\.(destroyall|deleteall)$": "destroy-data",
     r"\.(filter|filterby|exclude|where)\(…\)\.(delete|destroyall|deleteall|del)$": "delete-some",
+    r"\.recreate(collection|index)$|^drizzle-seed\.reset$|^chromadb\..*client\(…?\)\.reset$": "destroy-data",
+    r"^firebase root\.(set|remove|delete)$": "drop-store",
+    r"^firebase collection\.(remove|delete)$": "destroy-data",
 }
 _CLOUDS = (
     r"boto3|aws-sdk|Aws::|google\.cloud|@google-cloud|googleapiclient|azure|kubernetes|firebase|supabase|stripe|octokit"
     r"|from github|elasticsearch|pinecone|qdrant|chromadb|minio|huggingface_hub|cloudflare"
 )
+_SPARK_WRITES = r"\.write\b.*\.(parquet|csv|json|orc|save|saveastable|insertinto)$"
 _IMITATIONS = r"\bmoto\b|localstack|localhost:4566|EMULATOR"
 _CLOUD_DELETE = r"(batch|admin)?(delete|terminate|destroy|purge|begindelete|recursivedelete|emptybucket|removebucket)"
 
 
 def use(scene: Scene, call: Use) -> Value:
-    """The call's result, if it is a request."""
+    """The call's result, if it is a request or a place in a store."""
     chain, method, first = call.chain, call.method.removesuffix("async"), call.at(0)
     is_verb = method in names(f"{_VERBS} request") and (re.match(_CLIENTS, chain) or _is_address(first))
     if is_verb or chain in ("fetch", "axios", "uri.open") or (chain.startswith("urllib.request.") and "(" not in chain):
         return fetch(scene, call)
+    if method in ("ref", "reference") and "firebase" in scene.source and not re.search(_IMITATIONS, scene.source):
+        steps = [step for step in scene.text(call.at(0, default="")).split("/") if step]
+        if len(steps) < 2 and all(map(is_known, steps)):
+            return Ref("firebase collection" if steps else "firebase root")
     if method in names(_CONNECTING) or chain.removesuffix(".new").endswith(
         ("sqlite3", "pg.client", "sqlite3.database")
     ):
         scene.connections += [_connection(scene, call)] * bool(call.given or call.named)
+        if call.at(-1, "dropSchema") is True:
+            _judge(scene, [Action("drop-store", "drop every table on connecting, with `dropSchema`")])
     elif chain == "sql.open":  # Go's names the driver first
         scene.connections.append(scene.text(call.at(1)))
     elif method in names(_SENDING_SQL) and isinstance(first, str):
@@ -58,6 +69,8 @@ def use(scene: Scene, call: Use) -> Value:
         scene.call.site.send(scene.text(Ref("another machine")), *map(scene.text, call.given))
     elif method in ("kill", "terminate") and chain.startswith("psutil.processiter"):
         _kill_listed(scene)
+    elif re.search(_SPARK_WRITES, chain) and isinstance(first, str):
+        _overwrite_dataset(scene, first)
     elif _is_cloud_delete(scene, call):
         sign = production_sign(scene.call, [scene.text(each) for each in [*call.given, *call.named.values()]])
         scene.call.hazard("destroy-data", f"delete from a service with {_spelled(scene, method)}()", sign)
@@ -66,9 +79,19 @@ def use(scene: Scene, call: Use) -> Value:
     return None
 
 
+def _overwrite_dataset(scene: Scene, place: str) -> None:
+    """Jobs replace their own output all the time, so only a live one counts, and only if every partition goes."""
+    is_whole = re.search(r"mode\W+overwrite", scene.source) and not re.search("dynamic|replaceWhere", scene.source)
+    if is_whole and (sign := production_sign(scene.call, [place])):
+        scene.call.hazard("destroy-data", f"replace all the data in {place}", sign)
+
+
 def _kill_listed(scene: Scene) -> None:
     """Which of all processes it picks is not worked out: the texts beside their names stand for that."""
     lines = re.findall(r".*\b(?:name|cmdline)\b.*", scene.source)
+    used = set(re.findall(r"\w+", " ".join(lines)))
+    constants = re.findall(r"""(?m)^[ \t]*(\w+) *= *([(\[{][^)\]}]*|["'].*)""", scene.source)
+    lines += [value for name, value in constants if name in used]
     texts = {text for line in lines for text in re.findall(r"""["']([^"']{2,})["']""", line)}
     picked = texts - names("name cmdline pid exe username status")
     if picked or not re.search(r"\bif\b", scene.source):
@@ -97,7 +120,7 @@ def _wipe(scene: Scene, call: Use) -> Kind | None:
         return "destroy-data"
     if method in ("execute", "exec") and call.at(0) == Ref("sqlalchemy.delete(…)"):
         return "destroy-data"
-    if not re.search("drop|flush|del|destroy|truncate|sync|remove|prune", method):
+    if not re.search("drop|flush|del|destroy|truncate|sync|remove|prune|recreate|set$", method):
         return None
     every_key = isinstance(scene.looping_over, Ref) and re.search(r"\.(scaniter|keys)\(", scene.looping_over.chain)
     if method in ("delete", "del") and every_key and re.search(r"(?i)redis", scene.source):

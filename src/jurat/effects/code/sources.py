@@ -14,7 +14,8 @@ MAX_IMPORTED = 1 << 16
 _DESTROYING = """rmtree remove unlink rimraf rm( rmsync rmdir rm_ recursive emptydir delete destroy drop truncate flush
     terminate system exec spawn subprocess kill"""
 _TELLING = """.del purge .sync( write open dump copy rename move replace( _contents passthru ` eval env read stdin http
-    fetch request query call sql fs .run( .sudo("""
+    fetch request query call sql fs .run( .sudo( firebase recreate reset("""
+_SETTINGS_MODULE = r"/(settings|config|env)\.\w+$"
 _IMPORTS = r"""(?m)^[ \t]*(?:from|import) ([\w.]+)(?: import \(?\s*(\w+))?|['"](\.\.?/[^'"\n]*)"""
 
 
@@ -33,7 +34,7 @@ def may_matter(scene: Scene) -> bool:
 
 
 def own_module(scene: Scene, name: str) -> tuple[str, str] | None:
-    """The path and text of a file of the project's that the code imports, if it could destroy something."""
+    """The path and text of a file of the project's that the code imports, if it holds settings or could destroy."""
     folder = posixpath.dirname(scene.path)
     if scene.language == "python":
         starts = dict.fromkeys((folder, scene.call.cwd, f"{scene.call.cwd}/src"))
@@ -46,13 +47,15 @@ def own_module(scene: Scene, name: str) -> tuple[str, str] | None:
     if not path or is_generated(scene.call, path):
         return None
     source = files.written.get(path) or files.disk.text(path, MAX_IMPORTED + 1) or ""
-    return (path, source) if len(source) <= MAX_IMPORTED and may_destroy(source) else None
+    matters = may_destroy(source) or re.search(_SETTINGS_MODULE, path)
+    return (path, source) if len(source) <= MAX_IMPORTED and matters else None
 
 
 def names_for(scene: Scene, path: str) -> dict[str, Value]:
     """What the language itself defines for the code in a file."""
     names: dict[str, Value] = {"__name__": "__main__", "$argv": (path, *scene.arguments)}
-    names |= dict.fromkeys(("ARGV", "@ARGV", "$ARGV"), scene.arguments)
+    names |= {"module": {}, "exports": {}} if scene.language == "javascript" else {}
+    names |= dict.fromkeys(("ARGV", "@ARGV", "$ARGV", "@_"), scene.arguments)
     names |= dict.fromkeys(("__file__", "__filename", "__FILE__"), path)
     return names | dict.fromkeys(("__dirname", "__dir__", "__DIR__"), posixpath.dirname(path))
 

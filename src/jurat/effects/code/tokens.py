@@ -10,6 +10,7 @@ _STRING = r"""'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?|`(?:[^`\\$]++|\\.|\$\{
 _BLOCK_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 _COMMENTS = {"javascript": rf"{_BLOCK_COMMENT}|\A#![^\n]*", "php": rf"{_BLOCK_COMMENT}|#[^\n]*|<\?php|\?>"}
 _SUBSTITUTION = r"(?:s|tr|y)(?:(?P<by>[/|#!,@])(?:(?:\\.|(?!(?P=by)).)*+(?:(?P=by)|\Z)){2}|(?:\{[^}]*+}?){1,2})\w*"
+_WORDS = r"[%q]w(?:\([^()]*\)|\[[^\[\]]*])"
 _PATTERN = re.compile(r"/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+]){1,500}+/[a-z]*")
 _OPERATOR = r"\.\.\.|[=!]==?|=[>~]|->|::|[?&]\.(?!\d)|&&|\|\|=?|\?\?=?|[<>+\-*.]=|\+\+|--|\S"
 _SAME = {"===": "==", "!==": "!=", "&&": "and", "||": "or", "??": "or", "!": "not", "?.": ".", "&.": ".", "::": "."}
@@ -27,10 +28,11 @@ def _scanner(language: str) -> re.Pattern[str]:
     comment = _COMMENTS.get(language, r"#[^\n]*|(?<![^\n])(?:=[a-z].*?(?:\n=(?:cut|end)|\Z)|__(?:END|DATA)__.*)")
     string = rf"\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|{_STRING}" if language == "python" else _STRING
     other = _SUBSTITUTION if language == "perl" else "(?!)"
+    words = _WORDS if language in ("ruby", "perl") else "(?!)"
     name = r"[$@\\]*[^\W\d][\w$]*+" + (r"(?:[?!](?!=))?" if language == "ruby" else "") + r"|\$"
     return re.compile(
-        rf"(?s)(?P<space>(?:\s++|{comment})*+)(?:(?P<string>{string})|(?P<other>{other}|{MARK})|(?P<name>{name})"
-        rf"|(?P<number>\d\w*)|(?P<operator>{_OPERATOR})|\Z)"
+        rf"(?s)(?P<space>(?:\s++|{comment})*+)(?:(?P<string>{string})|(?P<other>{other}|{MARK})"
+        rf"|(?P<words>{words})|(?P<name>{name})|(?P<number>\d\w*)|(?P<operator>{_OPERATOR})|\Z)"
     )
 
 

@@ -66,6 +66,10 @@ def truth(value: Value) -> bool | None:
     return bool(value) if is_exact(value) or is_a(value, tuple) else None
 
 
+def flat(values: Sequence[Value]) -> list[Value]:
+    return [item for each in values for item in (each if is_a(each, list, tuple) else [each])]
+
+
 def joined(*parts: str) -> str:
     return posixpath.join(*parts) if parts else "."
 
@@ -136,9 +140,10 @@ class Values:
 
     def member(self, owner: Value, name: str) -> Value:
         if isinstance(owner, Ref):
-            return self.variable(name) if owner.is_environment and name.isupper() else owner.then(f".{name}")
+            is_variable = owner.is_environment or (owner.chain == "django.conf.settings" and is_secret_name(name))
+            return self.variable(name) if is_variable and name.isupper() else owner.then(f".{name}")
         if is_a(owner, dict):
-            return owner.get(name, SOMETHING.then(f".{name}"))
+            return owner if name == "__dict__" else owner.get(name, SOMETHING.then(f".{name}"))
         if not isinstance(owner, str):
             return len(owner) if name == "length" and is_a(owner, tuple) else SOMETHING
         if name in _PARTS and is_known(path := self.unknowns.usual(owner)):

@@ -91,6 +91,8 @@ class Walk:
         parameters, body = function.node.parts[0].parts, function.node.parts[1]
         outer = self.scope, self.returned
         self.scope, self.returned, function.is_running = function.scope.new_child(), [], True
+        if self.scene.language == "perl":
+            self.scope["@_"] = list(given)
         if is_a(owner, dict):
             self.scope["this"] = owner
             given = [owner, *given] if parameters and parameters[0].name in ("self", "cls") else given
@@ -129,6 +131,8 @@ class Walk:
             scene.include(source)
             self.value(parse(source, scene.language))
             (self.scope, self.commands), self.leaving = outer, ""
+            exported = scene.member(names.get("module", SOMETHING), "exports")
+            names |= exported if is_a(exported, dict) else {}
         return self.modules[path]
 
     def _member(self, node: Node) -> Value:

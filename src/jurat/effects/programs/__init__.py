@@ -24,6 +24,7 @@ FAMILIES = (
     "other_languages",
     "scaffolders",
     "converters",
+    "bundlers",
     "dev_tools",
     "packages",
     "databases",

@@ -187,6 +187,7 @@ PROGRAMS: dict[str, Handler] = {
     **each("pwsh powershell powershell.exe pwsh.exe cmd.exe", _powershell),
     **table(
         Interpreter("python pypy ipython", "python", "-c", "-W -X"),
+        Interpreter("spark-submit", "python", "", "--master --deploy-mode --conf --packages --jars --py-files --name"),
         Interpreter("node nodejs", "javascript", _JAVASCRIPT, f"{_LOADING} --run", "-c --check"),
         Interpreter("tsx ts-node vite-node esno zx", "javascript", _JAVASCRIPT, _LOADING, subcommands="watch"),
         Interpreter("bun deno", "javascript", _JAVASCRIPT, "--cwd --filter --config", subcommands="run"),

@@ -11,10 +11,12 @@ from jurat.effects.scripts import follow_text, is_generated, may_destroy
 from jurat.effects.tasks.make_text import Variable, stem_of
 from jurat.effects.tasks.makefile import Makefile, Rule
 from jurat.shell.syntax import NotUnderstoodError
-from jurat.shell.values import is_known
+from jurat.shell.values import Secret, is_known
 
 _VALUED = "-C -f -I -o -W -E --directory --file --makefile --include-dir --eval"
-_INERT = "-n -q -t --dry-run --just-print --recon --question --touch"
+_DRY = "-n --dry-run --just-print --recon"
+_SILENT = "-s --silent --quiet"
+_INERT = "-q -t --question --touch"
 _OUTPUT = r"\s(?:-o|--output)[ =]((?:[^\s$;&|]|\$[({]\w+[)}])+)"
 
 
@@ -40,15 +42,18 @@ def _follow(call: Call, folder: str, files: list[str], options: Options) -> None
     overrides = [word for word in options.operands if "=" in word]
     goals = [word for word in options.operands if "=" not in word and not word.isdigit()]
     makefile = Makefile(call, folder, overrides)
-    makefile.variables["MAKE"] = Variable(shlex.join(["make", *overrides]))
+    makefile.variables["MAKE"] = Variable(shlex.join(["make", *["-s"] * options.has(_SILENT), *overrides]))
     makefile.variables["MAKECMDGOALS"] = Variable(" ".join(goals))
     for text in options.values("-E --eval"):
         makefile.read(text)
     for file in files:
         makefile.read(call.stdin) if file == "-" else makefile.include(file)
+    lists_targets = options.has("-q") and len(call.site.following) > 1  # as a `help` recipe does, through a filter
+    if options.has("-p --print-data-base") and makefile.secret_lines and not lists_targets:
+        call.prints_secret(Secret("the secrets that the makefile includes", "settings", tuple(makefile.secret_lines)))
     if options.has(_INERT):
         return
-    build, before = _Build(makefile), set(call.site.effects)
+    build, before = _Build(makefile, options), set(call.site.effects)
     default = makefile.value(".DEFAULT_GOAL") if ".DEFAULT_GOAL" in makefile.variables else makefile.first_goal
     for goal in goals or [default]:
         build.target(goal, is_goal=True)
@@ -62,8 +67,11 @@ def _follow(call: Call, folder: str, files: list[str], options: Options) -> None
 
 
 class _Build:
-    def __init__(self, makefile: Makefile) -> None:
+    def __init__(self, makefile: Makefile, options: Options) -> None:
         self.makefile, self.call = makefile, makefile.call
+        self.is_dry = options.has(_DRY)
+        flags = Options(makefile.value("MAKEFLAGS").split())
+        self.is_silent = ".SILENT" in makefile.rules or any(x.has(_SILENT) for x in (options, flags))
         self.made: set[str] = set()
         self.patterns = [(pattern, rules[-1]) for pattern, rules in makefile.rules.items() if "%" in pattern]
         self.phony = {name for rule in makefile.rules.get(".PHONY", ()) for name in rule.needs}
@@ -112,12 +120,24 @@ class _Build:
         usable = (rule for rule in found if all(n in self.makefile.rules or self._exists(n) for n in rule.needs))
         return sorted(usable, key=lambda rule: len(rule.stem))
 
+    def _echo(self, lines: list[str]) -> None:
+        """make prints each line with its variables filled in. Only a secret that is sure to be set counts."""
+        unknowns = self.call.unknowns
+        shown = [line for line in lines if self.is_dry or not (self.is_silent or line.lstrip("-+ \t").startswith("@"))]
+        secrets = [unknowns.mark(each) for each in unknowns.pieces(*shown) if each.secrets and not each.may_be_empty]
+        if secrets and not self.makefile.stopped:
+            self.call.output = (self.call.output or "") + "".join(secrets)
+
     def _recipe(self, name: str, rule: Rule, needs: list[str]) -> None:
         makefile, every = self.makefile, " ".join(needs)
         automatic = {"@": name, "<": "".join(needs[:1]), "^": every, "+": every, "?": every, "*": rule.stem}
         automatic |= {"@D": posixpath.dirname(name) or ".", "@F": posixpath.basename(name)}
         text = makefile.within(automatic, lambda: "\n".join(map(makefile.expand, rule.recipe)))
-        lines = [line.lstrip("@-+ \t") for line in re.split(r"(?<!\\)\n", text)]
+        written = re.split(r"(?<!\\)\n", text)
+        self._echo(written)
+        if self.is_dry:
+            return
+        lines = [line.lstrip("@-+ \t") for line in written]
         exports_all = makefile.exports_all or ".EXPORT_ALL_VARIABLES" in makefile.rules
         wanted = set(re.findall(r"\w+", text)) & makefile.variables.keys() if exports_all else set()
         assigned = {each: makefile.value(each) for each in sorted(makefile.exported | wanted) if each.isidentifier()}

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jurat.effects.call import Call
+from jurat.effects.credentials import holds_secret
 from jurat.effects.tasks.make_text import Expander, Variable, split_outside
 from jurat.secrets import is_credential_file, is_secret_name
-from jurat.shell.values import is_known
+from jurat.shell.values import Secret, Unknown, is_known
 
 _ASSIGNMENT = r"(?s)((?:(?:export|override|private)\s+)*+)((?:[^\s:=#$?+!]|\$[({][^=\s]*[)}])++)\s*(:{0,3}|[?+!])=(.*)"
 
@@ -27,6 +28,7 @@ class Makefile(Expander):
         self.exported: set[str] = set()
         self.exports_all = False
         self.first_goal = ""
+        self.secret_lines: list[str] = []  # of included credential files, as `make -p` would show them
         self._fixed: set[str] = set()
         self._included: list[str] = []
         for text in overrides:
@@ -43,8 +45,17 @@ class Makefile(Expander):
             before = set(self.variables)
             self.read(text)
             for name in filter(is_secret_name, self.variables.keys() - before) if is_credential_file(path) else ():
-                self.variables[name] = Variable(self.call.site.inherited(name) or self.unknown(f"$({name})"))
+                self._hide(name)
         return text is not None
+
+    def _hide(self, name: str) -> None:
+        line = f"{name} = {self.variables[name].text}"
+        if holds_secret(line):
+            self.secret_lines.append(line)
+            hidden = Unknown(f"${name}", secrets=(Secret(f"${name}"),), may_be_empty=False)
+            self.variables[name] = Variable(self.call.unknowns.mark(hidden))
+        else:
+            self.variables[name] = Variable(self.call.site.inherited(name) or self.unknown(f"$({name})"))
 
     def read(self, text: str) -> None:
         lines = iter(re.split(r"(?<!\\)\n", text))

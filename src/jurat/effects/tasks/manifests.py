@@ -21,7 +21,7 @@ def load(call: Call, path: str | None) -> dict[str, Any]:
         if path.endswith((".json", ".jsonc")):
             return table_at(json.loads(re.sub(_JSON_EXTRAS, lambda found: found[1] or "", text)))
         if path.endswith((".yml", ".yaml")):
-            return _load_yaml(text)
+            return table_at(next(iter(documents(text)), None))
         import tomllib
 
         return tomllib.loads(text)
@@ -54,10 +54,11 @@ def variables(value: Any) -> dict[str, str]:
     return {name: str(each) for name, each in table_at(value).items() if isinstance(each, str | int)}
 
 
-def _load_yaml(text: str) -> dict[str, Any]:
+def documents(text: str | None) -> list[Any]:
+    """The documents of a YAML text."""
     import yaml
 
     try:
-        return table_at(yaml.load(text, yaml.BaseLoader))  # every scalar stays text
+        return list(yaml.load_all(text or "", yaml.BaseLoader))  # every scalar stays text
     except yaml.YAMLError:
-        return {}
+        return []

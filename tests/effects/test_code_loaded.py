@@ -1,0 +1,130 @@
+"""Code that a tool loads: tests, their setup, and configs. The commands are data: nothing here runs them."""
+
+import pytest
+from gate_cases import verdict, wrong_verdicts
+
+HEADING = "import os, shutil, pytest, unittest\nfrom pathlib import Path\n"
+FIXTURE = "@pytest.fixture\ndef place(monkeypatch, request):\n    {}\n    yield\n    shutil.rmtree({})\n"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "code"),
+    [
+        ("ask", FIXTURE.format("pass", "Path(__file__).parent.parent / 'data'")),
+        ("ask", FIXTURE.format("pass", "os.path.expanduser('~/Documents')")),
+        ("deny", FIXTURE.format("monkeypatch.setenv('SHOP_HOME', '/tmp/shop')", "Path.home()")),
+        ("ask", "def test_blank():\n    os.remove('notes.md')\n"),
+        ("ask", "def test_blank():\n    os.system('rm -r data')\n"),
+        (
+            "ask",
+            "class TestStore(unittest.TestCase):\n    def setUp(self):\n        self.root = Path('data')\n"
+            "    def tearDown(self):\n        shutil.rmtree(self.root)\n",
+        ),
+        ("pass", FIXTURE.format("monkeypatch.setenv('HOME', '/tmp/shop')", "Path.home()")),
+        ("pass", FIXTURE.format("monkeypatch.setattr(Path, 'home', request.param)", "Path.home() / 'Documents'")),
+        ("pass", FIXTURE.format("monkeypatch.chdir(request.param)", "'data'")),
+        ("pass", FIXTURE.format("pass", "request.param")),
+        ("pass", FIXTURE.format("pass", "f'data/{request.param}'")),
+        ("pass", FIXTURE.format("pass", "'build'")),
+        ("pass", FIXTURE.format("pass", "'tests/left'")),
+        ("pass", FIXTURE.format("pass", "Path.home() / 'not-there'")),
+        ("pass", "@patch('shutil.rmtree')\ndef test_calls(fake):\n    shutil.rmtree('data')\n"),
+        ("pass", "def test_text():\n    assert is_refused('rm -rf ~')\n    os.system('git reset --hard')\n"),
+    ],
+)
+def test_python_tests_that_delete(busy_project, wanted, code):
+    busy_project.write({"tests/test_store.py": HEADING + code, "tests/test_other.py": "", "tests/left/a.txt": "a"})
+    assert verdict("pytest -q") == verdict("python -m unittest tests/test_store.py") == wanted
+    assert verdict("pytest tests/test_other.py") == verdict("pytest --collect-only") == "pass"
+
+
+def test_shared_setup_may_move_the_tests(busy_project):
+    busy_project.write({"tests/test_store.py": HEADING + FIXTURE.format("pass", "'data'")})
+    assert verdict("pytest") == "ask"
+    busy_project.write(
+        {"tests/conftest.py": "def elsewhere(monkeypatch, tmp_path):\n    monkeypatch.chdir(tmp_path)\n"}
+    )
+    assert verdict("pytest") == "pass"
+
+
+@pytest.mark.parametrize(("wanted", "folder"), [("ask", "data"), ("pass", "build")])
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        ("npx vitest run", {"test/a.test.ts": "describe('a', () => { afterAll(() => REMOVE) })"}),
+        (
+            "npx jest test/a.test.js",
+            {
+                "jest.config.js": "module.exports = { globalSetup: '<rootDir>/tools/before' }",
+                "tools/before.js": "module.exports = async function () { REMOVE }",
+                "test/a.test.js": "",
+            },
+        ),
+        (
+            "npx playwright test",
+            {
+                "playwright.config.ts": "export default { globalTeardown: require.resolve('./e2e/after.ts') }",
+                "e2e/after.ts": "export default async () => { REMOVE }",
+            },
+        ),
+    ],
+)
+def test_javascript_hooks_that_delete(busy_project, command, files, wanted, folder):
+    removal = f"require('fs').rmSync('{folder}', {{ recursive: true }})"
+    busy_project.write({name: text.replace("REMOVE", removal) for name, text in files.items()})
+    assert verdict(command) == wanted
+
+
+@pytest.mark.parametrize(("wanted", "folder"), [("ask", "data"), ("pass", "build")])
+def test_ruby_specs_that_delete(busy_project, wanted, folder):
+    code = f"RSpec.configure do |c|\n c.after(:suite) do\n  FileUtils.rm_rf(Rails.root.join('{folder}'))\n end\nend\n"
+    busy_project.write({"spec/rails_helper.rb": code, "spec/models/a_spec.rb": ""})
+    assert verdict("bundle exec rspec spec/models/a_spec.rb:3") == wanted
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "text"),
+    [
+        (
+            "npx webpack --mode production",
+            "webpack.config.js",
+            "const OUT = require('path').join(__dirname, 'FOLDER')\n"
+            "module.exports = (env) => ({ output: { clean: true, path: OUT } })",
+        ),
+        ("vite build", "vite.config.ts", "export default defineConfig({\r\n  build: { outDir: 'FOLDER' },\r\n})"),
+        (
+            "vite build -c web.js",
+            "web.js",
+            "export default { root: 'src', build: { outDir: '../FOLDER', emptyOutDir: true } }",
+        ),
+        ("astro build", "astro.config.mjs", "export default defineConfig({ outDir: './FOLDER' })"),
+        ("mkdocs build", "mkdocs.yml", "site_name: Shop\nsite_dir: FOLDER\n"),
+        ("bundle exec jekyll build", "_config.yml", 'destination: "FOLDER"\n'),
+    ],
+)
+def test_a_config_names_the_folder_that_a_build_empties(busy_project, command, name, text):
+    busy_project.write(
+        {"art/logo.svg": "drawn by hand", "site/assets/app-3fa9c2d1.js": "built", "site/a.svg": "copied"}
+    )
+    for folder, wanted in {"art": "ask", "site": "pass", "build": "pass", "new": "pass"}.items():
+        busy_project.write({name: text.replace("FOLDER", folder)})
+        assert verdict(command) == wanted, folder
+
+
+def test_builds_that_leave_the_folder_alone(busy_project):
+    busy_project.write(
+        {
+            "art/logo.svg": "drawn by hand",
+            "webpack.config.js": "module.exports = { output: { path: __dirname + '/art' } }",
+            "vite.config.js": "export default { root: 'src', build: { outDir: '../art' } }",
+            "kept.js": "export default { build: { outDir: 'art', emptyOutDir: false } }",
+            "mkdocs.yml": "site_dir: art\n",
+        }
+    )
+    assert not wrong_verdicts("""
+        pass webpack
+        pass vite build
+        pass vite build --config kept.js
+        pass mkdocs serve
+        pass mkdocs build -d /tmp/site
+    """)
