@@ -155,10 +155,11 @@ def test_make_shows_the_secrets_that_it_fills_in(busy_project):
     recipes = {
         "loud": "./smoke --key $(API_TOKEN)",
         "quiet": "@./smoke --key $(API_TOKEN)",
-        "late": "./smoke --key $$API_TOKEN --port $(PORT) $(UNSET_TOKEN)",
+        "late": "./smoke --key $$API_TOKEN --port $(PORT) $(UNSET_TOKEN) $(DATABASE_URL) $(DB_PASSWORD)",
     }
     rules = "".join(f"{name}:\n\t{line}\n" for name, line in recipes.items())
-    busy_project.write({"Makefile": f"-include .env\n{rules}"})
+    local = "DATABASE_URL=postgres://shop:shop@localhost/shop\nDB_PASSWORD=shop\n"
+    busy_project.write({"Makefile": f"-include .env .env.local\n{rules}", ".env.local": local})
     assert not wrong_verdicts("""
         ask  make loud
         pass make -s loud

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jurat.effects.call import Call
-from jurat.effects.credentials import holds_secret
+from jurat.effects.credentials import holds_secret, host_of, is_loopback
 from jurat.effects.tasks.make_text import Expander, Variable, split_outside
 from jurat.secrets import is_credential_file, is_secret_name
 from jurat.shell.values import Secret, Unknown, is_known
@@ -49,8 +49,10 @@ class Makefile(Expander):
         return text is not None
 
     def _hide(self, name: str) -> None:
-        line = f"{name} = {self.variables[name].text}"
-        if holds_secret(line):
+        value = self.variables[name].text
+        line = f"{name} = {value}"
+        # A short password, or one in an address on this machine, is a local service's.
+        if holds_secret(line) and len(value) >= 12 and not is_loopback(host_of(value)):
             self.secret_lines.append(line)
             hidden = Unknown(f"${name}", secrets=(Secret(f"${name}"),), may_be_empty=False)
             self.variables[name] = Variable(self.call.unknowns.mark(hidden))
