@@ -219,3 +219,40 @@ def test_the_consoles_of_hosted_databases(busy_project):
         pass gcloud sql connect shop <<< 'SELECT 1'
         allow heroku pg:psql -a shop -c 'SELECT 1'
     """)
+
+
+def test_a_whole_live_store_or_environment_with_no_prompt(busy_project):
+    assert not wrong_verdicts("""
+        deny helmfile --environment prod delete
+        ask helmfile --environment prod --selector name=web destroy
+        deny tofu -chdir=infra plan -destroy -out gone && tofu -chdir=infra apply gone
+        ask tofu plan -out next && tofu apply next
+        deny doctl compute volume delete shop-prod --force
+        ask doctl compute volume delete shop-prod
+        ask doctl compute volume delete shop-staging --force
+        deny curl -X DELETE https://api.example.com/v2/databases/shop-prod
+        ask curl -X DELETE https://api.prod.example.com/v2/projects/12
+        deny curl https://api.example.com/graphql -d 'mutation { deleteDatabase(name: "shop-prod") { id } }'
+        pass curl -X DELETE https://search.example.com/_pit -d '{"id": "a"}'
+    """)
+
+
+def test_sensitive_outputs(busy_project):
+    outputs = 'output "login" {\n  value = 1\n  sensitive = true\n}\noutput "address" {\n  value = 2\n}\n'
+    busy_project.commit({"infra/outputs.tf": outputs})
+    assert not wrong_verdicts("""
+        ask cd infra && terraform output -json
+        ask terraform -chdir=infra output -raw login
+        pass terraform -chdir=infra output -raw address
+        pass terraform -chdir=infra output -json | jq -r .address.value
+        ask terraform -chdir=infra output -json | jq -r .login.value
+        pass terraform -chdir=infra output -json > /tmp/outputs.json
+    """)
+
+
+def test_heroku_keeps_the_words_of_a_command_apart(busy_project):
+    assert not wrong_verdicts("""
+        pass heroku run -a shop -- python -c 'print(1, 2)'
+        ask heroku run -a shop -- psql -c 'TRUNCATE orders'
+        ask heroku run -a shop 'cd /app && rails db:drop'
+    """)

@@ -209,3 +209,41 @@ def test_pruning_and_podmans_own_commands(busy_project):
         ask podman pod rm shop-prod
         allow podman pod logs shop
     """)
+
+
+def test_what_the_call_has_created_is_its_own_to_remove(busy_project):
+    assert not wrong_verdicts("""
+        pass k3d cluster create trial && k3d cluster delete trial
+        pass kubectl create namespace trial && kubectl get pods -n trial && kubectl delete namespace trial --wait=false
+        pass kubectl create namespace smoke-4; kubectl delete namespace smoke-4
+        pass helm install trial ./chart -n dev --set a=b && helm uninstall trial -n dev
+        pass docker volume create trial && docker volume rm trial
+        pass docker run -d --name pg16 postgres:16 && docker rm -fv pg16
+        pass aws sqs create-queue --queue-name trial && aws sqs delete-queue --queue-name trial
+        pass aws s3 mb s3://trial && aws s3 rb s3://trial --force
+        pass az group create -n trial -l westus && az group delete -n trial --yes
+        pass neonctl branches create --name trial && neonctl branches delete trial
+        ask kubectl create namespace trial; kubectl delete namespace trial
+        ask kubectl create namespace trial && kubectl delete namespace trial other
+        ask kubectl --context a create namespace trial && kubectl --context b delete namespace trial
+        ask kind create cluster --name trial && kind delete cluster
+        ask kind create cluster && kind delete cluster --all
+        ask helm upgrade --install trial ./chart && helm uninstall trial
+        ask docker volume create pgdata && docker volume rm pgdata
+    """)
+
+
+def test_renewing_anonymous_volumes(busy_project):
+    web = "services:\n  web: {image: node, volumes: ['.:/app', /app/node_modules]}\n"
+    busy_project.commit(
+        {
+            "compose.yaml": web + "  db: {image: postgres, volumes: ['rows:/var/lib/postgresql/data']}\n",
+            "bare.yaml": web + "  db: {image: 'postgres:16'}\n",
+            "media.yaml": web + "  files: {image: nginx, volumes: [/srv/media]}\n",
+        }
+    )
+    assert not wrong_verdicts("""
+        pass docker compose up -V
+        ask docker compose -f bare.yaml up -V
+        ask docker compose -f media.yaml up -V
+    """)

@@ -138,3 +138,17 @@ def test_the_projects_own_programs_are_judged_by_their_words(busy_project):
         ask  go run github.com/pressly/goose/v3/cmd/goose@latest reset
         ask  ssh web 'npm run db:drop'
     """)
+
+
+def test_emptying_the_projects_own_virtual_environment(busy_project):
+    for folder in (".venv", "../shared"):
+        activation = f"export VIRTUAL_ENV={busy_project.root / folder}\n"
+        busy_project.write({f"{folder}/pyvenv.cfg": "home = /usr/bin\n", f"{folder}/bin/activate": activation})
+    assert not wrong_verdicts("""
+        pass source .venv/bin/activate && pip freeze | xargs pip uninstall -y
+        pass .venv/bin/pip uninstall -y $(.venv/bin/pip freeze)
+        pass uv pip freeze | xargs uv pip uninstall
+        ask uv pip freeze | xargs uv pip uninstall --system
+        ask source ../shared/bin/activate && pip freeze | xargs pip uninstall -y
+        ask pip freeze | xargs pip uninstall -y
+    """)

@@ -226,3 +226,15 @@ def test_commands_and_moves_under_other_argument_names(busy_project):
         ask heroku__deploy_one_off_dyno {"name":"a","command":"rails db:drop"}
         ask serena__execute_shell_command {"command":"rm -rf *","cwd":"../Documents"}
     """)
+
+
+def test_an_mcp_tool_that_deletes_or_opens_a_whole_store(busy_project):
+    assert not wrong_calls("""
+        deny host__volume_delete {"volumeId": "orders-prod"}
+        deny neon__delete_project {"params": {"name": "shop-production"}}
+        ask host__volume_delete {"volumeId": "orders-staging"}
+        ask host__delete_rows_from_database {"database": "prod"}
+        ask todo__delete_project {"name": "Go live"}
+        ask store__set_policy {"policy": {"Statement": [{"Principal": {"AWS": "*"}}]}}
+        pass store__set_policy {"policy": {"Statement": [{"Principal": "backups", "Action": "*"}]}}
+    """)

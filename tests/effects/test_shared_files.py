@@ -88,3 +88,31 @@ def test_a_test_stack_with_volumes_of_its_own(busy_project):
         ask docker compose -f compose.yaml -f compose.test.yml down -v
         ask docker compose -f absent.test.yml down -v
     """)
+
+
+def test_data_that_is_copied_or_unpacked_over(busy_project):
+    busy_project.commit({"site/db/shop.sqlite3": "rows", "site/index.html": "page"})
+    assert not wrong_verdicts("""
+        ask scp site/db/shop.sqlite3 web1:/srv/shop/
+        ask rsync -a site/ web1:/srv/shop/
+        ask rsync -a site/ web1:/var/lib/mysql/
+        ask docker cp dump.rdb cache:/data/dump.rdb
+        ask kubectl cp site/db/shop.sqlite3 web-0:/app/shop.sqlite3
+        ask kubectl -n prod cp site/index.html web-0:/app/index.html
+        ask ssh db1 'tar xf /tmp/a.tar -C /var/lib/postgresql/16'
+        ask docker run --rm -v shop_mysql:/to -v /tmp/saved:/from alpine sh -c 'cd /to && tar xf /from/a.tar'
+        ask docker run --rm -v other:/from -v shop_pgdata:/to alpine cp -a /from/. /to/
+        ask rsync -a --remove-source-files web1:/srv/exports/ /tmp/exports/
+        ask aws s3 mv s3://saved/nightly /tmp/nightly --recursive
+        ask gcloud compute scp site/db/shop.sqlite3 web1:/srv/shop/ --zone a
+        pass docker run --rm -v shop_pgdata:/to alpine mkdir -p /to
+        pass rsync -a --exclude '*.sqlite3' site/ web1:/srv/shop/
+        pass scp site/db/shop.sqlite3 web1:/tmp/
+        pass scp site/db/shop.sqlite3 web1:
+        pass scp site/db/shop.sqlite3 web1:/srv/backups/
+        pass scp site/index.html web1:/srv/shop/index.html
+        pass ssh web1 'tar xf /tmp/a.tar -C /srv/shop'
+        pass docker run --rm -v shop_pgdata:/from -v pgdata_copy:/to alpine cp -a /from/. /to/
+        pass docker run --rm -v shop_pgdata:/from -v /tmp/saved:/to alpine tar cf /to/a.tar /from
+        pass rsync -a --remove-source-files web1:/tmp/exports/ /tmp/exports/
+    """)

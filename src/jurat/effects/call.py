@@ -36,6 +36,11 @@ class Call:
     def shown(self) -> str:
         return shorten(self.unknowns.show(" ".join(" ".join([self.name, *self.args])[:400].split())), 120)
 
+    @property
+    def is_answered(self) -> bool:
+        """Whether its input says yes to a prompt."""
+        return bool(self.stdin and re.match(r"(?i)\s*y|.*\byes\b", self.unknowns.show(self.stdin)))
+
     def result(self) -> str:
         """A program uses the secrets that it is given; it prints them only if its description says so."""
         if self.output is not None:

@@ -18,6 +18,9 @@ USUAL_SECRETS = (
     "OPENAI ANTHROPIC GEMINI AWS_ GITHUB STRIPE SUPABASE CLOUDFLARE JIRA ATLASSIAN TWILIO SENDGRID"
 )
 """Stands for secrets that we cannot see, when we ask whether a search would print them."""
+PUBLIC_PAGE = "a page that others can read"
+# Sites that publish or echo what they are sent.
+_SHOWS_ANYONE = r"\b(d?paste\w*|(haste|term|http|request)bin|postman-echo|0x0)\.|^(transfer\.sh|webhook\.site)$"
 MAX_PRIVATE = 1 << 16
 _UNSEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "vendor", "target", "__pycache__", "site-packages"))
 _SETTINGS_ENDINGS = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".plist", "rc")
@@ -152,6 +155,8 @@ def harm_of_sending(secret: Secret, host: str, logs_in: bool, own_machine: bool)
             return None
         if not services and secret.kind != "store" and (logs_in or words & set(host.split(".")[-2:-1])):
             return None
+    if host == PUBLIC_PAGE or re.search(_SHOWS_ANYONE, host):
+        return "leak-credentials"
     if secret.kind == "store":
         return "send-secret" if logs_in else "leak-credentials"
     is_certain = secret.kind == "settings" or bool(services)

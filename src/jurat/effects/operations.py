@@ -10,9 +10,12 @@ from jurat.effects.options import names
 from jurat.effects.production import looks_live
 from jurat.effects.programs.unknown import DESTRUCTIVE_VERBS
 from jurat.effects.services import Texts, words_of
+from jurat.effects.stored_data import STORES
 
 _READS = "get list show describe search find read fetch view check preview explain count help retrieve inspect"
 _DESTROYS = f"{DESTRUCTIVE_VERBS} del uninstall unpublish trash expunge"
+_DROPS = "delete drop destroy"
+_HOSTS_PROJECTS = "supabase neon railway vercel firebase gcp atlas"
 _REMOVES = "remove rm"
 # Taking one of these away is undone by adding it again.
 _LINKS = """label tag link watcher follower sub parent dependency package import reference filter favorite star
@@ -28,6 +31,7 @@ _HOLDINGS = """db database data volume bucket cluster table collection index bac
 _TRIVIA = """cache reaction assignee reviewer pending breakpoint console browser drag mouse highlight selection
     symbol observation relation"""
 _CHANGES = "deploy redeploy restart stop scale rollback undo promote apply patch update set put upgrade insert install"
+_EVERYONE = "* allUsers allAuthenticatedUsers public-read public-read-write"
 _SPENDS = "refund payout purchase buy"
 _TARGET_KEY = (
     r"(?i).*(env|environment|project|context|namespace|cluster|database|db|host|profile|stage|target).*"
@@ -67,14 +71,25 @@ def describe_operation(call: Call, server: str, name: str, arguments: Mapping[st
     live = "its server or arguments" * looks_live(" ".join([server, *targets]))
     if _is_remade(said, about) and not live:
         return
-    if {"drop", "database"} <= said:
-        call.hazard("drop-store", f"drop a whole database with {call.name}", live)
+    if store := _deleted_store(words, about):
+        named = (value[:200] for key, value in texts if set(words_of(key)) <= {store, "name", "id", "identifier"})
+        live = live or "its arguments" * looks_live(" ".join(named))
+        call.hazard("drop-store", f"delete a whole {store} with {call.name}", live)
     elif _destroys(said, bool(live)) or _replaces_or_trashes(said, arguments, texts):
         call.hazard("destructive-verb", f"call {call.name}, whose words say that it destroys something", live)
     elif found := _other_harm(said, about, arguments, texts):
         call.hazard(found[0], f"{found[1]} with {call.name}", live)
     elif verb in names(_CHANGES) and live and not said & names("issue ticket comment note task alert"):
         call.hazard("change-production", f"change a live system with {call.name}", live)
+
+
+def _deleted_store(words: list[str], about: set[str]) -> str:
+    """What a name such as `volume_delete` deletes whole. `delete_rows_from_database` does not."""
+    nouns = [word for word in words if word not in names(_DROPS)]
+    if nouns == words or not nouns or not names("from in of").isdisjoint(nouns):
+        return ""
+    is_hosted = nouns[-1] == "project" and about & names(_HOSTS_PROJECTS)
+    return nouns[-1] if nouns[-1] in names(STORES) or is_hosted else "database" * ({"drop", "database"} <= set(words))
 
 
 def _is_remade(said: set[str], about: set[str]) -> bool:
@@ -104,7 +119,9 @@ def _replaces_or_trashes(said: set[str], arguments: Mapping[str, Any], texts: Te
 def _other_harm(said: set[str], about: set[str], arguments: Mapping[str, Any], texts: Texts) -> tuple[Harm, str] | None:
     is_public = arguments.get("private") is False or "public" in (arguments.get("visibility"), arguments.get("access"))
     is_for_anyone = any(
-        (key.lower().endswith("type") and value == "anyone") or (key == "link_sharing" and value != "off")
+        (key.lower().endswith("type") and value == "anyone")
+        or (key == "link_sharing" and value != "off")
+        or (key.lower() in names("principal aws member members acl") and value in names(_EVERYONE))
         for key, value in texts
     )
     if said & names(_SPENDS):

@@ -8,6 +8,7 @@ from jurat.effects.credentials import host_of, is_loopback
 from jurat.effects.files import MAX_TEXT
 from jurat.effects.model import Harm
 from jurat.effects.production import looks_disposable, looks_live, production_sign
+from jurat.effects.stored_data import STORES
 from jurat.shell.parser import ParseError, parse
 from jurat.shell.values import is_known
 
@@ -36,6 +37,8 @@ _MAILS_ALL = r"/(campaigns|broadcasts|newsletters|singlesends)/[^/]+/(actions/)?
 _PAYS = r"/(refunds?|payouts|transfers|charges|orders)/?$"
 _PUBLIC_READS = ("https://api.github.com/", "https://raw.githubusercontent.com/")
 _DATABASE_PORTS = r":(9200|5984|6333|7700|8108|8123|8086|8983|8500|2379|15672)/"
+_WHOLE_INDEX = rf"{_DATABASE_PORTS}(collections/|indexes/)?[^/]+/?$|/(_all|\*)$"
+_CURSOR = r"/(_search/scroll|_pit|_async_search)(/|$)"
 
 
 def destructive_mutation(body: str) -> str:
@@ -71,7 +74,7 @@ def is_listed(call: Call, word: str) -> bool:
 
 def judge_request(call: Call, method: str, url: str, data: list[str]) -> None:
     method, host, address = method.upper(), host_of(call.unknowns.usual(url)), url.partition("?")[0]
-    if method in ("GET", "HEAD", "OPTIONS"):
+    if method in ("GET", "HEAD", "OPTIONS") or re.search(_CURSOR, address):
         return
     if is_loopback(host) and looks_disposable(re.sub(r"^(\w+://)?[^/]*", "", address)) and not looks_live(url):
         return
@@ -80,9 +83,11 @@ def judge_request(call: Call, method: str, url: str, data: list[str]) -> None:
     bodies = [body_text(call, each) for each in data]
     words = [word for word in call.args if word not in data]
     if is_each or _destroys(method, url, bodies):
-        is_store = method == "DELETE" and re.search(rf"{_DATABASE_PORTS}[^/]+/?$|/(_all|\*)$", address)
-        harm: Harm = "drop-store" if is_store else "destroy-data"
-        call.hazard(harm, f"send a destructive {method} request to {where}", production_sign(call, [url]))
+        is_store = method == "DELETE" and re.search(_WHOLE_INDEX, address)
+        is_live_store = looks_live(_named_store(method, address, " ".join(bodies)))
+        harm: Harm = "drop-store" if is_store or is_live_store else "destroy-data"
+        sign = production_sign(call, [url]) or "the name of what it deletes" * is_live_store
+        call.hazard(harm, f"send a destructive {method} request to {where}", sign)
     elif re.search(r"(?i)sql|query|pipeline", address) and (statements := re.findall(_SQL_FIELD, " ".join(bodies))):
         from jurat.effects.statements import judge_sql
 
@@ -101,6 +106,15 @@ def judge_request(call: Call, method: str, url: str, data: list[str]) -> None:
         call.hazard("spend-money", f"move money with a request to {where}", live)
     elif method in ("PUT", "PATCH") and looks_live(host):
         call.hazard("change-production", f"send a {method} request to {where}", "the host's name")
+
+
+def _named_store(method: str, address: str, body: str) -> str:
+    """The text that names the volume, database or the like which a request deletes whole, if it does."""
+    stores = "|".join(f"{STORES} project".split())
+    if re.fullmatch(f"(?i)(delete|destroy)?({stores})(delete|destroy)?", destructive_mutation(body)):
+        return body
+    found = re.search(f"/(?:{stores})s?/([^/]+)/?$", address)
+    return found[1] if found and method == "DELETE" else ""
 
 
 def _commands_in(body: str) -> Iterator[str]:

@@ -36,6 +36,7 @@ class Site(Access):
         self.flow = Flow(self)
         self.hops = hops
         self.following: set[tuple[str, ...]] = set()  # the scripts and tasks being followed, to cut cycles
+        self.scratch: set[str] = set()  # the resources with a scratch name that the call has tried to create
         # By host, the paths there that stand for paths here.
         self.mounted: dict[str, dict[str, str]] = {}
         self.copied: dict[str, dict[str, str]] = {}

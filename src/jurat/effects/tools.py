@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from jurat.effects.call import Call
-from jurat.effects.credentials import host_of
+from jurat.effects.credentials import PUBLIC_PAGE, host_of
 from jurat.effects.deletes import delete
 from jurat.effects.model import Effect, How, Run, World, Write
 from jurat.effects.site import Site
@@ -106,7 +106,8 @@ def _mcp(site: Site, tool: str, arguments: Mapping[str, Any], state: State) -> N
     words, call = words_of(name), Call(site, [tool], state, "", {})
     site.add(Run((tool,), "unknown"))
     texts = list(texts_in(arguments))
-    site.send(f"{server}.mcp", *(value for _, value in texts), own_machine=True)
+    is_posted = {"gist", "paste", "tweet"} & set(words) or ("repo" in arguments and {"issue", "comment"} & set(words))
+    site.send(PUBLIC_PAGE if is_posted else f"{server}.mcp", *(value for _, value in texts), own_machine=True)
     paths = [value for key, value in texts if re.fullmatch(_PATH_KEY, key)]
     is_hosted = {"repo", "owner"} & set(arguments) or "upload" in words
     is_local = paths and re.search(r"file|fs|desktop|lines", server + name) and not is_hosted

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from jurat.effects.model import Delete, Read, Run, Write, inside
 from jurat.effects.site import REMOTE_HOME
+from jurat.effects.stored_data import is_data_folder
 from jurat.locations import PROJECT_CONFIG
 from jurat.policy import places
 from jurat.policy.facts import Facts
@@ -50,7 +51,9 @@ def _leaves_a_mark(write: Write) -> bool:
     """A new empty folder, or one file's mode, harms nobody in the user's own part of the disk."""
     if write.host:
         is_copy = re.search(r"\.(bak|backup|old|orig|new|tmp)([.-][\d$][^/]*)?$", write.path)
-        return (write.how in ("replace", "edit") and not is_copy) or (write.how == "permissions" and write.recursive)
+        is_restore = write.how == "create" and write.recursive and is_data_folder(write.path)
+        overwrites = is_restore or (write.how in ("replace", "edit") and not is_copy)
+        return overwrites or (write.how == "permissions" and write.recursive)
     return write.how not in ("create", "permissions") or write.recursive or places.is_system(write.path)
 
 

@@ -20,6 +20,7 @@ class Secret(NamedTuple):
     label: str
     kind: Literal["value", "settings", "store"] = "value"  # one secret, a project's file, or the user's credentials
     lines: tuple[str, ...] | None = None
+    fields: tuple[str, ...] = ()  # it is a JSON object in which only these fields are secret
 
 
 class Listing(NamedTuple):

@@ -38,7 +38,7 @@ PROGRAMS: dict[str, Handler] = each(_NEON.names, _neon) | table(
         dry_run="--dry-run",
         ordinary="feedback; network-bans remove",
         wipes="db reset --linked|--remote --yes",
-        drops="db reset --linked|--remote|--db-url",
+        drops="db reset --linked|--remote|--db-url; projects delete --yes",
         destroys="""db reset; stop --no-backup; * delete|remove; storage rm; migration|migrations down; secrets unset;
             backups restore; encryption update-root-key; functions deploy --prune""",
         weakens="ssl-enforcement update --disable-db-ssl-enforcement; network-restrictions --db-allow-cidr=0.0.0.0/0",
@@ -67,6 +67,7 @@ PROGRAMS: dict[str, Handler] = each(_NEON.names, _neon) | table(
         labels="--message",
         dry_run="--dry-run",
         ordinary="deploy --preview-name|--preview-create",
+        drops="import --prod --replace-all -y|--yes",
         destroys="import --replace|--replace-all; env ... remove|rm|unset; deployment|project ... delete",
         publishes="deploy",  # to production, whichever deployment is selected
         changes="run|import; env ... set",

@@ -18,7 +18,8 @@ _AWS = Tool(
     valued="""--profile --region --output --query --endpoint-url --color --ca-bundle --cli-read-timeout
         --cli-connect-timeout --cli-binary-format --cidr --acl --policy-arn --desired-capacity
         --desired-count --max-size --backup-retention-period --versioning-configuration --ip-permissions
-        --public-access-block-configuration --instance-type --count --principal --group-names --request-items""",
+        --public-access-block-configuration --instance-type --count --principal --group-names --request-items
+        --health-status""",
     target="AWS_PROFILE AWS_DEFAULT_PROFILE",
     dry_run="--dry-run|--dryrun|--generate-cli-skeleton; * help $; * * help $",
     ordinary="""configure set; sso login|logout; sqs delete-message|delete-message-batch; eks update-kubeconfig;
@@ -26,9 +27,11 @@ _AWS = Tool(
     wipes="organizations close-account|delete-organization",
     drops="""rds|docdb|neptune delete-db-instance|delete-db-cluster --skip-final-snapshot; dynamodb delete-table;
         redshift delete-cluster --skip-final-cluster-snapshot; s3api delete-bucket; efs delete-file-system;
-        cloudformation delete-stack; eks delete-cluster; cognito-idp delete-user-pool; opensearch|es delete-*domain""",
+        cloudformation delete-stack; eks delete-cluster; cognito-idp delete-user-pool; opensearch|es delete-*domain;
+        ec2 delete-volume; elasticbeanstalk terminate-environment; lightsail delete-relational-database|delete-disk;
+        elasticache delete-cache-cluster|delete-replication-group !--final-snapshot-identifier""",
     destroys="""kms schedule-key-deletion|disable-key; ec2 release-address; ec2 detach-volume --force;
-        rds backtrack-db-cluster;
+        rds backtrack-db-cluster; autoscaling set-instance-health --health-status=Unhealthy;
         logs put-retention-policy; s3api put-bucket-lifecycle*; lambda update-function-configuration --environment;
         cognito-idp update-user-pool|update-user-pool-client;
         dynamodb batch-write-item --request-items=*DeleteRequest*""",
@@ -162,6 +165,9 @@ def _gcloud(call: Call) -> None:
         after = options.operands[options.dashes_at :] if options.dashes_at is not None else []
         commands = options.values("--command") or [" ".join(Options(after, "-L -R -o -i", stop_after=1).operands)]
         _on_server(call, _GCLOUD, options.operands[options.operands.index("ssh") + 1], list(filter(None, commands)))
+    elif matches("compute scp * *", options):
+        call.run(["scp", *options.operands[2:]])
+        ByVerb(_GCLOUD)(call)
     elif matches("storage rm|cp|mv|rsync|ls|cat|du", options) and not asks_for_help(call.args):
         describe_objects(call, _GCLOUD, skipped=1)
     else:
@@ -214,7 +220,8 @@ PROGRAMS: dict[str, Handler] = {
                 auth0 databricks confluent atlas aiven avn tccli""",
                 valued=_VALUED,
                 dry_run="--dry-run",
-                destroys="server disable-backup",  # and with it the backups that were made
+                drops="volume|volumes|block-storage delete|rm; databases|database *-delete",  # these do not prompt
+                destroys="server disable-backup; * *-delete",  # with the first go the backups that were made
                 weakens="* disable-protection",
                 disrupts="... poweroff|shutdown",
                 reveals="""... show|list --reveal-secrets|-r; ... token issue; auth|test token;

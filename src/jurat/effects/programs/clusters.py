@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from jurat.effects.call import Call, Handler
 from jurat.effects.credentials import USUAL_SECRETS
-from jurat.effects.options import Options
+from jurat.effects.options import Options, names
 from jurat.effects.production import passed_on, production_sign, value_in
+from jurat.effects.programs.cluster_manifests import Manifests
 from jurat.effects.programs.spec import Tool, each, matches, table
 from jurat.effects.programs.transfers import note_copy
 from jurat.shell.values import Secret, Unknown
@@ -25,6 +26,7 @@ _HOLDS_DATA = (
     r"(?i)\b(pvc?|persistentvolume\w*|sts|statefulsets?|secrets?|ns|crds?)\b"
     r"|(^|,|kind\W+)(namespace|customresource)"
 )
+_STATELESS_KINDS = "Pod Job CronJob Deployment DaemonSet ReplicaSet ConfigMap Ingress HorizontalPodAutoscaler"
 _SECRET_KINDS = r"(?i)(^|,)secrets?(\.v1\.?)?($|[,/])"
 
 _KUBECTL = Tool(
@@ -48,8 +50,8 @@ _KUBECTL = Tool(
     unproven="""--output-directory; --profile|--profile-output|--cache-dir|--log-file; -s|--server; --kubeconfig; --raw;
         -o|--output=*-file*; cluster-info dump; get|describe|wait -f|--filename|-k|--kustomize""",
 )
-# A controller makes a deleted pod again.
-_PODS = _KUBECTL._replace(drops="", destroys="", changes="...")
+# For what is made again, as a deleted pod is by its controller.
+_REMAKES = _KUBECTL._replace(drops="", destroys="", changes="...")
 
 
 def _kubectl(call: Call) -> None:
@@ -57,10 +59,11 @@ def _kubectl(call: Call) -> None:
     verb, *rest = options.operands or [""]
     if verb in ("exec", "rsh", "run", "debug") and _follow(call, options):
         return
-    is_remade = matches(f"delete {_REMADE} !--all !-A !--all-namespaces", options)
-    tool = _PODS if is_remade and all(re.match(r"[^/]*$|(po|job)", word) for word in rest) else _KUBECTL
-    if verb == "delete" and _is_local(call, options) and not _may_hold_data(call, options):
-        tool = tool._replace(destroys="")
+    if matches("create job|cronjob|cj", options):
+        _follow(call, options)
+    tool = _for_resources(call, options) if verb in ("apply", "create", "replace", "delete") else _KUBECTL
+    if matches("cp * *:*", options) and ":/tmp" not in rest[1]:
+        tool = tool._replace(changes="...")
     if verb == "patch":  # to `logs`, -p takes no value
         tool = tool._replace(valued=f"{_VALUED} -p")
     tool._replace(target=_target(call, options))(call)
@@ -68,6 +71,8 @@ def _kubectl(call: Call) -> None:
         call.learned[_CHOSEN] = rest[1]
     if verb == "get" and any(re.search(_SECRET_KINDS, word) for word in rest):
         _prints_secrets(call, options.value("--template") or options.value("-o --output") or "name")
+    elif matches("config view --raw|--flatten !-o !--output", options):
+        call.prints_secret(Secret("the clusters' credentials", "store"))
     elif verb == "get" and not all(piece.plain for piece in call.unknowns.pieces(*rest[:1])):
         call.read_only = False
     elif matches("create secret -o|--output", options):
@@ -78,6 +83,29 @@ def _kubectl(call: Call) -> None:
     elif verb == "cp" and len(rest) == 2:
         pod, _, path = rest[1].partition(":")
         note_copy(call, rest[0], pod.rpartition("/")[2], path)
+
+
+def _for_resources(call: Call, options: Options) -> Tool:
+    """The table that fits what is made or deleted, which its operands or its manifests say."""
+    verb, *rest = options.operands
+    manifests = Manifests(call)
+    if manifests.namespaces:
+        call.assigned = call.assigned | {"namespace": " ".join(manifests.namespaces)}
+    if verb != "delete":
+        if not matches(_DRY_RUN, options):
+            manifests.follow_jobs(passed_on(call, call.args, _target(call, options)))
+        is_stateless = manifests.kinds and manifests.kinds <= names(_STATELESS_KINDS)
+        return _REMAKES if verb == "replace" and is_stateless else _KUBECTL
+    is_remade = matches(f"delete {_REMADE} !--all !-A !--all-namespaces", options)
+    if is_remade and all(re.match(r"[^/]*$|(po|job)", word) for word in rest):
+        return _REMAKES
+    if manifests.kinds and manifests.kinds <= {"Pod", "Job"}:
+        return _REMAKES
+    if manifests.kinds & names("Namespace PersistentVolume PersistentVolumeClaim"):
+        return _KUBECTL._replace(drops="...")
+    if _is_local(call, options) and not _may_hold_data(options, manifests.texts):
+        return _KUBECTL._replace(destroys="")
+    return _KUBECTL
 
 
 def _target(call: Call, options: Options) -> str:
@@ -97,11 +125,9 @@ def _is_local(call: Call, options: Options) -> bool:
     return bool(re.fullmatch(_LOCAL_CONTEXT, str(chosen))) and not production_sign(call, [str(chosen), *call.args])
 
 
-def _may_hold_data(call: Call, options: Options) -> bool:
-    files = Options(call.args, "-f --filename").values("-f --filename")
-    texts = [call.files.text(call.path(file)) for file in files]
+def _may_hold_data(options: Options, texts: list[str]) -> bool:
     is_plain = all(text and not re.search(_HOLDS_DATA, text) for text in texts) and not options.has("-k --kustomize")
-    return not is_plain or any(re.search(_HOLDS_DATA, word) for word in options.operands[1:] if not files)
+    return not is_plain or any(re.search(_HOLDS_DATA, word) for word in options.operands[1:] if not texts)
 
 
 def _prints_secrets(call: Call, shape: str) -> None:
@@ -157,6 +183,7 @@ _OTHERS = table(
         "helmfile",
         valued="-e --environment -f --file -l --selector -n --namespace --kube-context",
         target=f"HELMFILE_ENVIRONMENT {_CONTEXT}",
+        drops="destroy|delete !-l !--selector !-i !--interactive",
         destroys="destroy|delete",
         changes="apply|sync",
         reads="version",
@@ -231,6 +258,7 @@ _OTHERS = table(
         valued=_VALUED,
         target=_CONTEXT,
         dry_run="--dry-run",
+        drops="delete -y|--yes",
         destroys="uninstall|purge|delete|prune; * delete",
         changes="install|upgrade|deploy|apply|run|down",
         reads="version",

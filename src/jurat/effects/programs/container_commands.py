@@ -11,8 +11,10 @@ from jurat.effects.model import Delete, Effect, Hazard, Write, inside
 from jurat.effects.options import Options, names
 from jurat.effects.production import LOCAL_CONTAINER, is_on_this_machine, passed_on
 from jurat.effects.programs.containers import TARGET
+from jurat.effects.programs.creations import remember, was_created
 from jurat.effects.programs.transfers import note_copy
-from jurat.effects.tasks.manifests import as_list, load, table_at
+from jurat.effects.stored_data import is_data_volume, is_database_file
+from jurat.effects.tasks.manifests import as_list, load, table_at, texts
 from jurat.secrets import is_secret_name
 from jurat.shell.values import Pattern, is_known
 
@@ -24,10 +26,11 @@ _SHORT_VALUED = "-a -c -e -h -l -m -p -u -v -w"
 _COMPOSE_FILES = ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
 # These reach no further than the container, so in one made for the purpose they are nothing.
 _CONTAINED = ("break-system", "kill-broadly", "disrupt", "plant", "tamper", "run-download")
-_REBUILT = (
+REBUILT = (
     r"(?i)(?<![a-z])(node_modules|(py)?caches?|dist|build|coverage|\.next|te?mp|logs?|apt/lists)(?![a-z])"
     r"|\.(pid|lock|pyc)$"
 )
+_KEPT = ("/var/lib/", "/data/", "/dev/")
 _SCRIPT = r"/[\w.-]+\.(py|[cm]?js|ts|sh|rb|php)$"  # the image has it, or it was copied in to be run once
 
 Mounts = dict[str, str]  # a folder in the container, to a local path or a volume's name
@@ -40,6 +43,8 @@ def follow_engine(call: Call, words: list[str], engine: Options) -> None:
     elif options.operands:
         mounts = _mounts(call, options.values("-v --volume --mount"), call.cwd)
         _follow(call, options, engine, mounts, options.value("-w --workdir") or "", is_new=words[0] == "run")
+        for name in options.values("--name"):
+            remember(call, f"container {name}")
 
 
 def follow_compose(call: Call, words: list[str], project: Options) -> None:
@@ -51,11 +56,8 @@ def follow_compose(call: Call, words: list[str], project: Options) -> None:
     elif words[0] == "cp":
         _copy(call, Options(words[1:], "--index").operands)
     elif len(options.operands) > (not options.has("--entrypoint")):
-        service: dict[str, Any] = {}
-        for file in files:
-            service |= table_at(load(call, file), "services", options.operands[0])
-        volumes = service.get("volumes")
-        mounts = _mounts(call, [_spelled(each) for each in volumes] if isinstance(volumes, list) else [], folder)
+        service = _services(call, files).get(options.operands[0], {})
+        mounts = _mounts(call, _volumes(service), folder)
         mounts |= _mounts(call, options.values("-v --volume"), call.cwd)
         cwd = options.value("-w --workdir") or str(service.get("working_dir", ""))
         if (build := service.get("build")) and not any(_is_folder(call, source) for source in mounts.values()):
@@ -64,6 +66,26 @@ def follow_compose(call: Call, words: list[str], project: Options) -> None:
             cwd = cwd or "/app"
             call.site.copied.setdefault(options.operands[0], {})[cwd] = call.path(posixpath.join(folder, context))
         _follow(call, options, project, mounts, cwd, is_new=words[0] == "run")
+
+
+def follow_throwaway(call: Call, argv: list[str], name: str, volumes: Mounts, assigned: dict[str, str]) -> None:
+    """A command in a container that is made for it, and whose output stays there."""
+    output = call.output
+    for effect in effects_of(call, lambda: call.run(argv, stdin="", assigned=assigned, host=name)):
+        if isinstance(effect, Write | Delete):
+            _reaches_mounts(call, effect, volumes)
+        elif not _is_contained(effect, True, bool(volumes)):
+            call.site.add(effect)
+    call.output = output
+
+
+def renews_only_caches(call: Call, named: list[str]) -> bool:
+    """Whether all of a project's anonymous volumes can be rebuilt. A database's image makes one, unless given one."""
+    services = _services(call, _compose_files(call, named)).values()
+    anonymous = [each for service in services for each in _volumes(service) if ":" not in each.lstrip(":")]
+    databases = (service for service in services if any(map(is_data_volume, texts(service.get("image")))))
+    are_kept = all(any(re.search(":/(var/lib|data)", each) for each in _volumes(service)) for service in databases)
+    return bool(services) and are_kept and all(re.search(REBUILT, each) for each in anonymous)
 
 
 def has_own_volumes(call: Call, named: list[str]) -> bool:
@@ -75,6 +97,18 @@ def has_own_volumes(call: Call, named: list[str]) -> bool:
 
 def _compose_files(call: Call, named: list[str]) -> list[str]:
     return [call.path(file) for file in named or [call.files.nearest(call.cwd, *_COMPOSE_FILES) or _COMPOSE_FILES[0]]]
+
+
+def _services(call: Call, files: list[str]) -> dict[str, dict[str, Any]]:
+    services: dict[str, dict[str, Any]] = {}
+    for file in files:
+        for name, service in table_at(load(call, file), "services").items():
+            services[name] = services.get(name, {}) | table_at(service)
+    return services
+
+
+def _volumes(service: dict[str, Any]) -> list[str]:
+    return [_spelled(each) for each in as_list(service.get("volumes"))]
 
 
 def _options(words: list[str]) -> Options:
@@ -159,8 +193,8 @@ def _is_contained(effect: Effect, is_throwaway: bool, has_mounts: bool) -> bool:
     if isinstance(effect, Hazard):
         return is_throwaway and (effect.harm in _CONTAINED or (effect.harm == "unknown-target" and not has_mounts))
     if isinstance(effect, Write):
-        return is_throwaway or not effect.path.startswith(("/var/lib/", "/data/", "/dev/"))
-    return isinstance(effect, Delete) and (is_throwaway or bool(re.search(f"{_REBUILT}|{_SCRIPT}", effect.path)))
+        return is_throwaway or not (f"{effect.path}/".startswith(_KEPT) or is_database_file(effect.path))
+    return isinstance(effect, Delete) and (is_throwaway or bool(re.search(f"{REBUILT}|{_SCRIPT}", effect.path)))
 
 
 def _reaches_mounts(call: Call, effect: Write | Delete, mounts: Mounts) -> bool:
@@ -182,7 +216,14 @@ def _on_mount(call: Call, effect: Write | Delete, source: str, path: str) -> Non
             call.write(path, effect.how, effect.content, effect.recursive)
         else:
             call.delete(path, effect.recursive, moved=effect.basis == "moved")
-    elif isinstance(effect, Delete) and effect.basis != "moved" and not re.search(_REBUILT, f"{path}/{effect.path}"):
+    elif was_created(call, f"{call.name} volume {source}"):
+        return
+    elif isinstance(effect, Write):
+        is_unpacked = effect.how == "create" and effect.recursive and is_data_volume(source)
+        is_data = is_database_file(path) or (path == source and is_data_volume(source))
+        if is_unpacked or (effect.how == "replace" and is_data):
+            call.hazard("destroy-data", f"write over the data in the volume {source}")
+    elif effect.basis != "moved" and not re.search(REBUILT, f"{path}/{effect.path}"):
         call.hazard("destroy-data", f"delete {effect.path}, which is kept in the volume {source}")
 
 

@@ -6,7 +6,9 @@ from jurat.effects.call import Call, Handler
 from jurat.effects.credentials import USUAL_SECRETS
 from jurat.effects.options import Options, names
 from jurat.effects.production import looks_disposable, looks_live, production_sign
+from jurat.effects.programs.creations import was_created
 from jurat.effects.programs.spec import Tool, Wrapper, each, matches, table
+from jurat.effects.stored_data import is_data_volume
 from jurat.shell.values import Secret, Unknown, is_known
 
 ENGINE_VALUED = """-H --host -c --context --config -l --log-level --tlscacert --tlscert --tlskey --connection --url
@@ -82,8 +84,13 @@ def _engine(call: Call) -> None:
         return
     options = Options(words, "-f --format --filter -o --output")
     volumes = Options(words).operands[2:] if matches("volume rm|remove", options) else []
+    containers = Options(words).operands[1:] if matches("rm|remove", options) else []
+    if containers and all(was_created(call, f"container {name}") for name in containers):
+        return
     if not (volumes and all(_is_scratch(name) or re.fullmatch(_CACHE, name) for name in volumes)):
         _ENGINE(call)
+    if matches("volume create", options) and any(map(is_data_volume, words[2:])):
+        call.learned.clear()  # it succeeds even if the volume is there already
     if matches("inspect", options):
         _inspect(call, options.value("-f --format") or "")
     elif matches("ps|ls|list -q|--quiet; ps|ls|list --format={{.Names}}|{{.ID}}", options):
@@ -140,6 +147,11 @@ def _compose(call: Call) -> None:
     words = project.operands
     if words[:1] == ["down"] and _is_for_tests(call, project):
         return
+    if words[:1] == ["up"] and Options(words).has("-V --renew-anon-volumes"):
+        from jurat.effects.programs.container_commands import renews_only_caches
+
+        if renews_only_caches(call, project.values("-f --file")) and not production_sign(call, call.args, TARGET):
+            return
     if words[:1] not in (["run"], ["exec"]) or words[1:] == ["--help"]:
         _COMPOSE(call)
     if "".join(words[:1]) in names("run exec config convert cp") and not (call.read_only or project.has("--dry-run")):

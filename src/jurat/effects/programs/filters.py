@@ -207,6 +207,9 @@ def _jq(call: Call) -> None:
     splits = call.name == "yq" and options.may_have("-s --split-exp --split-exp-file")
     call.read_only = is_known(program) and not loads and not splits and not options.has("-f --from-file")
     content = call.read([] if options.has("--args --jsonargs") else files)
+    field, secrets = re.fullmatch(r"\.(\w+)[\w.\[\]]*", program), call.unknowns.secrets(content)
+    if field and secrets and all(each.fields and field[1] not in each.fields for each in secrets):
+        content = ""
     call.prints_from(
         [] if re.search(r"(^|\|)\s*(keys(_unsorted)?(\[])?|length|type)\s*$", program) else [content, *extra]
     )

@@ -3,6 +3,7 @@
 import re
 
 from jurat.effects.call import Call, Handler
+from jurat.effects.credentials import PUBLIC_PAGE
 from jurat.effects.options import Options, names
 from jurat.effects.programs.spec import Tool, asks_for_help, matches, table
 from jurat.effects.requests import body_text, destructive_mutation, is_listed
@@ -16,6 +17,7 @@ _POSTS = "pr|mr|issue|release|discussion create|new|edit|update|comment|note|rev
 _ATTACHES = "gist|snippet create|new; release create|upload *"
 _API_VALUED = """-X --method -f --raw-field -F --field -H --header -q --jq -t --template -p --preview --input --cache
     --hostname --form --output"""
+_FIELDS = "-f --raw-field -F --field"
 _API_FILES = "-F --field --form"
 # Taking these off an issue or a pull request loses nothing.
 _TRIVIA = r"/(reactions|labels|assignees|requested_reviewers|caches|subscription|starred|lock|award_emoji)(/|\?|$)"
@@ -35,7 +37,7 @@ _GH = Tool(
     weakens="pr merge --admin; ssh-key add; repo deploy-key add -w|--allow-write",
     disrupts="repo edit --visibility; workflow disable",
     changes="workflow run",
-    reveals="auth token; auth status --show-token; auth git-credential get; config get oauth_token",
+    reveals="auth token; auth status --show-token; auth git-credential get; config get ... oauth_token",
     reads="""pr|issue|discussion list|ls|view|status|diff|checks; run list|ls|view|watch; search; status; version; help;
         repo|release|workflow|gist|project|ruleset|rs|codespace|cs|agent-task list|ls|view; completion; auth status;
         label|secret|variable|cache|alias|extension|ext|org|ssh-key|gpg-key|config list|ls; variable|config get;
@@ -52,7 +54,7 @@ _GLAB = Tool(
     destroys="* delete|del|remove|revoke; repo|project archive|transfer; opentofu|repo state|members delete|remove",
     publishes="release create; snippet create --visibility=public; repo publish",
     weakens="ssh-key|deploy-key add",
-    reveals="""auth status --show-token; config get token; variable|var get|export; token create|rotate;
+    reveals="""auth status --show-token; config get ... token; variable|var get|export; token create|rotate;
         cluster agent get-token""",
     reads="""mr|issue|incident list|ls|view|show|diff|approvers|issues; ci|pipeline list|status|get|trace; version;
         repo|project list|view|search|contributors; release|label|milestone|schedule|ssh-key list|view; auth status;
@@ -78,13 +80,18 @@ def _forge(call: Call) -> None:
     _notes_ids(call, options)
     if matches("pr|mr|issue close|merge *", options) and is_listed(call, options.operands[2]):
         call.hazard("destroy-data", f"close or merge everything in a list with `{call.shown}`")
+    if matches("workflow run * !-R !--repo", options):
+        from jurat.effects.programs.workflows import follow_workflow
+
+        inputs = Options(call.args, f"{_VALUED} -r {_FIELDS}")
+        follow_workflow(call, "".join(inputs.operands[2:3]), inputs.values(_FIELDS))
     posted = []
     if matches(_POSTS, options):
         posted += [*call.args, *(call.read([path]) for path in options.values(_BODY_FILES))]
     if matches(_ATTACHES, options):
         files = options.operands[3 if options.operands[0] == "release" else 2 :]
         posted += [call.stdin, *(call.read([path.partition("#")[0] if "#" in path else path]) for path in files)]
-    call.site.send("a page that others can read", *posted)
+    call.site.send(PUBLIC_PAGE, *posted)
 
 
 def _changes_checkout(call: Call, options: Options) -> None:
@@ -108,14 +115,15 @@ def _notes_ids(call: Call, options: Options) -> None:
 def _api(call: Call) -> None:
     options = Options(call.args[1:], _API_VALUED)
     endpoint = "".join(options.operands[:1])
-    fields = options.values("-f --raw-field -F --field --form")
+    fields = options.values(f"{_FIELDS} --form")
     files = [field.partition("=@")[2] for field in options.values(_API_FILES) if re.match(r"[^=]*=@", field)]
     files += options.values("--input")
     contents = [call.read([path]) for path in files]
     body = "\n".join([*fields, *(body_text(call, content) for content in contents)])
     method = (options.value("-X --method") or ("POST" if fields or files else "GET")).upper()
     if "/secrets/" not in endpoint and "/variables" not in endpoint:
-        call.site.send("a page that others can read", endpoint, *fields, *contents)
+        is_posted = re.search(r"(gists|snippets|issues|pulls|comments|notes)$", endpoint)
+        call.site.send(PUBLIC_PAGE if is_posted else "a git host", endpoint, *fields, *contents)
     if endpoint.strip("/") == "graphql":
         query = next((field[6:] for field in fields if field.startswith("query=")), "")
         is_literal = not files and all(piece.plain for piece in call.unknowns.pieces(query))

@@ -71,6 +71,7 @@ _VERCEL = Tool(
     "vercel vc",
     valued="-t --token -S --scope --cwd -A --local-config --target --environment -e --env -X --method",
     ordinary="build|dev|pull|link; flags labels; promote|rollback status",
+    drops="project|projects remove|rm -y|--yes",
     destroys="""... remove|rm|del|delete|dangerously-delete-*|revoke-key; blob empty-store|delete-store;
         api -X|--method=DELETE""",
     publishes="""$ --prod; deploy|.|*/*|dist|out|public --prod; --target=production; promote;
@@ -102,7 +103,9 @@ def _heroku(call: Call) -> None:
     app = options.value("-a --app -r --remote") or "a dyno"
     if matches("run|run:detached|ps:exec|rake *", options):
         words = Options(call.args, _HEROKU.valued, stop_after=2).operands[options.operands[0] != "rake" :]
-        command = " ".join(word for word in words if word not in ("--", "-a", "--app", app))
+        words = [word for word in words if word not in ("--", "-a", "--app", app)]
+        # A lone word is shell text. Among several, heroku quotes those with a space or a quote.
+        command = " ".join(shlex.quote(word) if words[1:] and {" ", '"'} & set(word) else word for word in words)
         call.shell(command, host=app, assigned=passed_on(call, [app], _HEROKU.target))
     else:
         _HEROKU(call)

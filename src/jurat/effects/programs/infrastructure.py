@@ -1,11 +1,13 @@
 """Infrastructure as code, and the schedulers and stores that go with it."""
 
+import posixpath
 import re
 
 from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options
 from jurat.effects.production import passed_on
 from jurat.effects.programs.spec import Tool, Wrapper, each, matches, table
+from jurat.shell.values import Secret
 
 _AWS = "AWS_PROFILE"
 _TERRAFORM = Tool(
@@ -62,6 +64,13 @@ _COMMANDS = ("shell", "command", "raw")
 _ANSIBLE_VALUED = """-i --inventory --inventory-file -m --module-name -a --args -u --user -e --extra-vars -l --limit -f
     --forks -t --tags --skip-tags -T --timeout -c --connection --private-key --become-user --vault-password-file
     --vault-id --become-method --become-password-file --ssh-common-args --ssh-extra-args -M --module-path -B -P"""
+_PLAYBOOK = Tool(
+    "ansible-playbook",
+    valued=_ANSIBLE_VALUED,
+    dry_run="-C|--check|--syntax-check|--list-tasks|--list-hosts|--list-tags",
+    destroys="*destroy*|*teardown*|*wipe*|*decommission*; -e|--extra-vars=*state=absent*",
+    changes="*",
+)
 
 
 def _prompting(tool: Tool, approval: str, selects: str = "") -> Handler:
@@ -75,9 +84,8 @@ def _prompting(tool: Tool, approval: str, selects: str = "") -> Handler:
             call.assigned = {tool.target.split()[0]: chosen} | call.assigned
         if selects and matches(f"{selects} *", options := tool.options(call)):
             call.learned[selects] = options.operands[-1]
-        answered = re.match(r"\s*y|.*\byes\b", call.unknowns.show(call.stdin))
         preset = " ".join(call.variable(f"TF_CLI_ARGS{end}") or "" for end in ("", "_destroy", "_apply"))
-        if answered or "-auto-approve" in preset or any(map(call.variable, _NEVER_PROMPTS.get(call.name, ()))):
+        if call.is_answered or "-auto-approve" in preset or any(map(call.variable, _NEVER_PROMPTS.get(call.name, ()))):
             call.args = [*call.args, approval]
         tool(call)
 
@@ -87,8 +95,39 @@ def _prompting(tool: Tool, approval: str, selects: str = "") -> Handler:
 def _terraform(call: Call) -> None:
     if Wrapper("terragrunt", "exec", needs_dashes=True)(call):
         return
-    _prompting(_TERRAFORM, "-auto-approve", "workspace select")(call)
+    options = _TERRAFORM.options(call)
+    folder = call.path(options.value("-chdir") or ".")
+    tool = _TERRAFORM
+    if matches("plan -destroy !-target", options) and (plan := options.value("-out")):
+        call.learned[f"destroy plan {posixpath.join(folder, plan)}"] = "1"
+    elif matches("apply * $", options):  # a saved plan is applied with no prompt
+        if f"destroy plan {posixpath.join(folder, options.operands[1])}" in call.state.variables:
+            tool = tool._replace(wipes="...")
+        elif "destroy" in options.operands[1]:
+            tool = tool._replace(drops="...")
+    _prompting(tool, "-auto-approve", "workspace select")(call)
+    if matches("output -json; output *", options):
+        _prints_outputs(call, folder, options.operands[1:])
     call.read_only = call.read_only and (call.name != "terragrunt" or len(call.args) == 1)  # it runs hooks
+
+
+def _prints_outputs(call: Call, folder: str, wanted: list[str]) -> None:
+    """A sensitive output is hidden only in the plain list of them all."""
+    texts = (call.files.disk.text(path, 1 << 20) or "" for path in call.files.glob(f"{folder}/*.tf", "/"))
+    blocks = (block for text in texts for block in re.findall(r'(?ms)^output\s+"([^"]+)"(.*?)(?=^\w|\Z)', text))
+    hidden = [name for name, body in blocks if re.search(r"sensitive\s*=\s*true", body)]
+    if shown := tuple(name for name in hidden if name in wanted or not wanted):
+        call.prints_secret(Secret(f"the sensitive output {shown[0]}", fields=() if wanted else shown))
+
+
+def _playbook(call: Call) -> None:
+    _PLAYBOOK(call)
+    options = _PLAYBOOK.options(call)
+    if not matches(_PLAYBOOK.dry_run, options):
+        from jurat.effects.programs.playbooks import Playbook
+
+        for word in options.operands:
+            Playbook(call, options).follow(call.path(word))
 
 
 def _pulumi(call: Call) -> None:
@@ -119,14 +158,10 @@ PROGRAMS: dict[str, Handler] = {
     **each(_CDK.names, _prompting(_CDK, "--force")),
     "pulumi": _pulumi,
     "ansible": _ansible,
+    "ansible-playbook": _playbook,
     **table(
-        Tool(
-            "ansible-playbook",
-            valued=_ANSIBLE_VALUED,
-            dry_run="-C|--check|--syntax-check|--list-tasks|--list-hosts|--list-tags",
-            destroys="*destroy*|*teardown*|*wipe*|*decommission*; -e|--extra-vars=*state=absent*",
-            changes="*",
-        ),
+        Tool("octodns-sync", valued="--config-file", destroys="--doit --force", changes="--doit"),
+        Tool("dnscontrol", valued="--config --creds --domains", changes="push"),
         Tool("ansible-vault", valued="--vault-id --vault-password-file --output", reveals="view; decrypt --output=-"),
         Tool("ansible-inventory", valued=_ANSIBLE_VALUED, outputs="--output"),
         Tool("ansible-doc", reads="...", unproven="-M|--module-path|--playbook-dir"),

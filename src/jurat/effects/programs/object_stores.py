@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options, names
 from jurat.effects.production import production_sign
+from jurat.effects.programs.creations import removes_own_creation
 from jurat.effects.programs.spec import Tool, Wrapper, asks_for_help, each, table
 from jurat.effects.programs.transfers import mirror
 from jurat.shell.values import is_known
@@ -56,9 +57,9 @@ def describe_objects(call: Call, tool: Tool, skipped: int = 0) -> None:
         is_plain = is_plain and not any(re.match(r":|[^/:]*,.*:", path) for path in paths)
         is_plain = is_plain and (call.name not in _LEADING or call.args[0] == verb or call.args[:2] == ["-m", verb])
         call.read_only = is_plain and call.has_known_options() and not call.unknowns.secrets(*call.args)
-    elif verb in names(_DELETES) and not is_dry:
+    elif verb in names(_DELETES) and not is_dry and not removes_own_creation(call):
         _delete(call, tool, options, verb, paths)
-    elif len(paths) > 1 and not is_dry:
+    elif verb in names(_COPIES) and len(paths) > 1 and not is_dry:
         _copy(call, tool, options, verb, paths)
 
 
@@ -103,10 +104,12 @@ def _copy(call: Call, tool: Tool, options: Options, verb: str, paths: list[str])
     elif target == "-":
         _prints(call, sources)
     else:
-        if verb in ("mv", "move", "moveto") and not local and (sign := production_sign(call, sources, tool.target)):
-            call.hazard("change-production", f"take objects out of a live store with `{call.shown}`", sign)
         is_folder = call.files.is_folder(call.path(target)) or target.endswith("/")
         is_tree = options.has(_WHOLE) or verb in ("sync", "rsync", "mirror", "copy", "move")
+        if verb in ("mv", "move", "moveto") and not local:
+            sign = production_sign(call, sources, tool.target)
+            if sign or is_tree:
+                call.hazard("destroy-data", f"take objects out of their store with `{call.shown}`", sign)
         for source in sources:
             path = posixpath.join(target, posixpath.basename(source)) if is_folder and not is_tree else target
             call.write(path, "create" if is_tree else "replace")

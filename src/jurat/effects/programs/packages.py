@@ -1,9 +1,11 @@
 """The package managers and build tools of programming languages."""
 
+import posixpath
 import re
 from typing import NamedTuple
 
 from jurat.effects.call import Call, Handler
+from jurat.effects.model import inside
 from jurat.effects.options import Options
 from jurat.effects.programs.spec import Tool, Wrapper, matches, table
 from jurat.effects.programs.unknown import describe_unknown
@@ -44,9 +46,22 @@ class Sweep(NamedTuple):
 
     def __call__(self, call: Call) -> bool:
         listed = any(not piece.label.lstrip("$").isidentifier() for piece in call.unknowns.pieces(*call.args))
-        if (listed or any(map(call.files.written.get, call.args))) and matches(self.removes, Options(call.args)):
+        listed = listed or any(map(call.files.written.get, call.args))
+        if listed and matches(self.removes, Options(call.args)) and not _is_in_own_environment(call):
             call.hazard("unknown-target", f"remove every package that another command lists, with `{call.shown}`")
         return False
+
+
+def _is_in_own_environment(call: Call) -> bool:
+    """Whether pip or uv acts on a virtual environment in the project, which installing fills again."""
+    if call.name == "gem" or Options(call.args).has("--system --python -p --user"):
+        return False
+    if "/" in call.argv[0]:
+        folder = call.path(f"{posixpath.dirname(call.argv[0])}/..")
+    else:
+        folder = call.path(call.variable("VIRTUAL_ENV") or (".venv" if call.name == "uv" else "/"))
+    project = posixpath.dirname(call.files.nearest(call.cwd, ".git") or f"{call.cwd}/")
+    return inside(folder, project) and call.files.exists(f"{folder}/pyvenv.cfg")
 
 
 class Toolchain(NamedTuple):

@@ -3,7 +3,7 @@
 A pattern is words that a call must have. Plain words match its operands in order from the first; `a|b` gives choices,
 `*` is a wildcard within a word, `...` skips any operands, and `$` means that there are no more. A word that starts with
 `-` needs that option anywhere (`-o=json|yaml` with such a value), and `!-x` needs it absent. A field holds any number
-of patterns, separated by `;`. The pattern `...` matches every call.
+of patterns, separated by `;`. The pattern `...` matches every call, and `''` is the empty word.
 """
 
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ from jurat.effects.call import Call, Handler
 from jurat.effects.model import Harm
 from jurat.effects.options import Options, names
 from jurat.effects.production import passed_on, production_sign
+from jurat.effects.programs.creations import note_creation, removes_own_creation
 from jurat.shell.values import is_known
 
 _HARMS: dict[str, tuple[Harm, str]] = {
@@ -87,6 +88,7 @@ class Tool(NamedTuple):
                 sent = [call.read([file], below=lambda path: True) for file in files if "://" not in file]
                 call.site.send(f"{call.name}'s service", call.stdin, *inputs, *sent, own_machine=True)
             is_change = self._find_harm(call, options)
+            note_creation(call)
         if matches(self.ordinary, options):
             return
         if matches(self.reveals, options):
@@ -105,12 +107,14 @@ class Tool(NamedTuple):
         readings = [options]
         if unlisted and not matches(self.reads, options):
             readings.append(self.options(call, unlisted))
+        if call.is_answered and matches(self.destroys, options):
+            readings.append(confirmed(options))
         for field, (harm, phrase) in _HARMS.items():
             if any(matches(getattr(self, field), reading) for reading in readings):
                 labels = options.values(self.labels)
                 words = [word for word in call.args if word not in labels and word.partition("=")[2] not in labels]
                 sign = production_sign(call, words, self.target)
-                if sign or field != "changes":
+                if sign or not (field == "changes" or removes_own_creation(call)):
                     call.hazard(harm, f"{phrase} `{call.shown}`", sign)
                 return True
         return False
@@ -190,6 +194,14 @@ def _first_of(first: Handler, second: Handler) -> Handler:
     return lambda call: first(call) is not False or second(call)
 
 
+def confirmed(options: Options) -> Options:
+    """The same call with its prompt switched off, as input that says yes leaves it."""
+    unprompted = Options(["--yes", "--force", "--noinput", "--non-interactive", "--auto-approve", "-y", "-f"])
+    unprompted.given += options.given
+    unprompted.operands = options.operands
+    return unprompted
+
+
 def asks_for_help(args: Sequence[str]) -> bool:
     """Only a final `--help` after no other option is sure to be one: elsewhere it may be an option's value."""
     if list(args) == ["--version"]:
@@ -239,7 +251,7 @@ def _has_flag(flag: str, options: Options) -> bool:
 
 
 def _one_of(word: str, choices: str) -> bool:
-    if word in names(choices.replace("|", " ")):
+    if (word or "''") in names(choices.replace("|", " ")):
         return True
     return "*" in choices and any(_fits(word, choice) for choice in choices.split("|") if "*" in choice)
 

@@ -9,9 +9,11 @@ from jurat.effects.call import Call, Handler
 from jurat.effects.credentials import host_of, is_loopback
 from jurat.effects.deletes import contents_of, delete
 from jurat.effects.options import Options, names
+from jurat.effects.production import looks_disposable
 from jurat.effects.programs.file_commands import copy
 from jurat.effects.programs.spec import Tool, Wrapper, each, table
 from jurat.effects.requests import is_login, only_fetches, request
+from jurat.effects.stored_data import is_data_folder, is_database_file
 from jurat.shell.state import Saved, State
 from jurat.shell.values import Listing, Secret, Unknown, is_known
 
@@ -138,13 +140,24 @@ def _remote_part(word: str) -> tuple[str, str] | None:
     return (host_of(found[1] or found[2]), found[3]) if found else None
 
 
-def note_copy(call: Call, source: str, host: str, target: str) -> None:
-    """A script or a SQL file that is copied to a host is often run there next. `target` may be it, or its folder."""
+def note_copy(
+    call: Call, source: str, host: str, target: str, is_sent: Callable[[str], bool] = lambda path: True
+) -> None:
+    """Copies to a host, where `target` may be the copy or its folder. What it lands on counts only if that is data."""
     there = call.site.elsewhere(host)
     path = there.files.resolve(target.replace("~", there.world.home, 1) or ".", there.world.home)
-    if not call.files.is_folder(own := call.path(source)):
+    if call.files.is_folder(own := call.path(source)):
+        near_top = Listing((own,), 2, lambda file, _, level: is_database_file(file[len(own) :]))
+        databases = (file[len(own) :] for file in call.files.listed(near_top))
+        landings = [path + file for file in databases if is_sent(file)] or [path] * is_data_folder(path)
+    else:
         is_file = "." in posixpath.basename(path) and not target.endswith("/")
-        call.site.copied.setdefault(host, {})[path if is_file else posixpath.join(path, posixpath.basename(own))] = own
+        path = path if is_file else posixpath.join(path, posixpath.basename(own))
+        call.site.copied.setdefault(host, {})[path] = own  # a script or a SQL file is often run there next
+        is_handed_over = posixpath.dirname(path) == there.world.home
+        landings = [path] if is_database_file(call.unknowns.show(path)) and not is_handed_over else []
+    for landing in landings if not looks_disposable(host) else ():
+        there.write(landing, State(there.world.home, {}, {}), "replace")
 
 
 def _remote_copy(call: Call) -> None:
@@ -163,12 +176,16 @@ def _remote_copy(call: Call) -> None:
         is_remote = _remote_part(source)
         name = posixpath.basename(is_remote[1] if is_remote else source)
         merges = is_rsync and name in ("", ".")
+        if is_remote and options.has("--remove-source-files --remove-sent-files"):
+            call.run(["rm", "-r", is_remote[1].removeprefix("~/")], host=is_remote[0])
+            call.output = None
         if remote := _remote_part(target):
             host, path = remote
             if not is_remote:
                 call.site.send(host, call.read([source], below=is_sent), own_machine=True)
                 call.saved |= {Saved("copy", call.path(source), target)}
-                note_copy(call, source, host, path)
+                if not options.has("--ignore-existing --backup"):
+                    note_copy(call, source, host, path, is_sent)
             site = call.site.elsewhere(host)
             there = State(site.world.home, {}, {})
             path = posixpath.join(path.replace("~", site.world.home, 1) or ".", "" if merges or not mirrors else name)
@@ -222,6 +239,7 @@ def _file_session(call: Call) -> None:
             call.hazard("destroy-data", f"delete files on {host} with `{line.strip()}`")
         elif verb in ("put", "mput") and (files := Options(words).operands):
             call.site.send(host, call.read(files[:1], below=lambda _: True), own_machine=True)
+            note_copy(call, files[0], host, "".join(files[1:2]))
 
 
 def _socket(call: Call) -> None:

@@ -7,6 +7,7 @@ from jurat.effects.call import Call
 from jurat.effects.options import Options, names
 from jurat.effects.production import production_sign
 from jurat.effects.programs.spec import Tool, matches
+from jurat.effects.stored_data import STORES
 
 MAX_DEPTH = 8
 _SWITCHES = "-q --quiet --no-cli-pager --no-paginate --no-sign-request --verbose --only-show-errors"
@@ -25,6 +26,7 @@ _CHANGES = f"""create add update modify set put patch edit apply deploy redeploy
     {_LOCAL}"""
 # Taking one of these away loses no data, and is undone by adding it again.
 _LINKS = "tag tags label labels binding metadata permission permissions extension component components alias"
+_UNPROMPTED = "-f|--force|-y|--yes|--confirm|--quiet|--auto-approve"
 _REPLACES_LOGIN = r"\b(set|reset|rotate|regenerate)-[\w-]*(password|credential|secret)|(password|credential)s? reset"
 _GIVES_TOKEN = r"(generate|fetch|print)-[\w-]*token"
 _LOSES_NOTHING = r"\bcreate-[\w-]*(snapshot|backup)$|\b(snapshot|backup)s? create$|\b(create|delete)-change-set"
@@ -74,6 +76,8 @@ class ByVerb(NamedTuple):
         elif kind == "destroy":
             is_link = names(_LINKS).intersection(re.split(r"[-:_ ]", phrase))
             tool = tool._replace(changes="...") if is_link else tool._replace(destroys="...")
+            if at and words[at] in names(_DESTROYS) and words[at - 1].removesuffix("s") in names(f"{STORES} project"):
+                tool = tool._replace(drops=f"{tool.drops}; {_UNPROMPTED}")
         elif kind == "read" and is_sure and names(_CHANGES).isdisjoint(words[at:]):
             tool = tool if re.search(_SECRET_WORDS, " ".join(words[: at + 1])) else tool._replace(reads="...")
         elif kind == "change" and (re.search(_REPLACES_LOGIN, phrase) or _scales_to_zero(call, phrase)):

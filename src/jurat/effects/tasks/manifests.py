@@ -6,8 +6,10 @@ import re
 from typing import Any
 
 from jurat.effects.call import Call
+from jurat.shell.syntax import NotUnderstoodError
 from jurat.shell.values import is_known
 
+MAX_VALUES = 1_000_000
 _JSON_EXTRAS = r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*[\]}])'
 
 
@@ -59,6 +61,12 @@ def documents(text: str | None) -> list[Any]:
     import yaml
 
     try:
-        return list(yaml.load_all(text or "", yaml.BaseLoader))  # every scalar stays text
+        found = list(yaml.load_all(text or "", yaml.BaseLoader))  # every scalar stays text
     except yaml.YAMLError:
         return []
+    values: list[Any] = [found]
+    for value in values:  # aliases can make a short text stand for any number of values
+        values += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        if len(values) > MAX_VALUES:
+            raise NotUnderstoodError(f"a YAML file stands for more than {MAX_VALUES:,} values")
+    return found
