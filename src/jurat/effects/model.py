@@ -125,6 +125,7 @@ class World(NamedTuple):
     is_sensitive: Callable[[str], bool] = lambda path: False
     is_trusted: Callable[[Sequence[str]], bool] = lambda argv: False  # such a command is not looked into
     on_send: Callable[[str], None] = lambda host: None  # told of each place that the call would send something to
+    uncommitted: Callable[[str], Sequence[str]] = lambda folder: ()  # the new and changed files in a folder
 
 
 def inside(path: str, folder: str) -> bool:

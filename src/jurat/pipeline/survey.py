@@ -35,6 +35,7 @@ class Survey:
             os.environ,
             lambda path: any(path_matches(each, path, workspace, home) for each in config.sensitive_paths),
             lambda argv: any(command_starts(each, argv) for each in trusted),
+            uncommitted=_uncommitted,
         )
         writable = (
             os.path.realpath(absolute(path, workspace, home)) for path in config.writable_paths + event.also_writable
@@ -115,6 +116,12 @@ class Survey:
             lost_commits=tuple(tip.label for tip in tips if baseline is None or tip.oldest <= baseline.time),
             staged_secrets=tuple(staged_secrets(self.effects, self.world)),
         )
+
+
+def _uncommitted(folder: str) -> list[str]:
+    from jurat.workspace.exposure import status
+
+    return list(status(folder, ["."])) if os.path.isdir(folder) and locations.work_tree(folder) else []
 
 
 def _may_cost_work(effect: Effect) -> bool:

@@ -69,7 +69,7 @@ def _chosen(call: Call, options: Options, choosers: str) -> list[str]:
 def is_local_address(address: str) -> bool:
     """For a URL, `key=value` settings, `host:port/name`, or the bare name of a database."""
     hosts = re.findall(r"(?i)\b(?:host|hostaddr|server|data source)=(?:tcp:)?([^\s;&,\\]*)", address)
-    if re.match(r"(jdbc:)?(sqlite\d?|file|h2):", address):
+    if re.match(r"(jdbc:)?(sqlite[+\w]*|file|h2):", address):
         return is_known(address)
     if "://" in address or re.match(r"[^=/]+/|[^=]*@", address):
         hosts.append(re.sub(r"@tcp\((.*?)\)", r"@\1", address))
@@ -79,7 +79,20 @@ def is_local_address(address: str) -> bool:
     return is_known(address) and "service=" not in address and all(is_here)
 
 
-def is_test_address(url: str) -> bool:
+def is_shared_address(address: str) -> bool:
+    """For a URL or a host. A host of one plain word is most often a service of the project's Compose file."""
+    host = host_of(address.removeprefix("jdbc:"))
+    is_server = "://" in address or "/" not in address
+    return is_server and "." in host and not is_local_address(address if "://" in address else f"host={address}")
+
+
+def is_test_address(call: Call, url: str) -> bool:
+    if re.match(r"jdbc:(\w+:mem|tc):", url):  # in memory, or in a container made for the run
+        return True
+    # Libraries differ on how many slashes come before an absolute path.
+    file = re.match(r"(?:(?:jdbc:)?(?:sqlite[+\w]*|file):|Data Source=)?/*(/[^?]*)", call.unknowns.usual(url))
+    if file and file[1].startswith(_TEMPORARY) and file_target(call, file[1]).disposable:
+        return True
     is_test = ":memory:" in url or looks_disposable(database_name(url))
     return is_test and is_local_address(url) and not looks_live(url)
 

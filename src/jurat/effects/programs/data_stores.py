@@ -6,7 +6,11 @@ from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options
 from jurat.effects.programs.connections import Connection, file_target
 from jurat.effects.programs.databases import MONGO, MYSQL, POSTGRES, has_only, prints_drops
-from jurat.effects.programs.spec import Tool, asks_for_help, matches, table
+from jurat.effects.programs.loaders import judge_load_file
+from jurat.effects.programs.spec import Tool, asks_for_help, confirmed, matches, table
+
+_GIS_SERVERS = "PG:*|postgresql:*|MYSQL:*|MySQL:*|MSSQL:*|OCI:*"
+_SOME_TABLES = "-t|--table|-L|--use-list"
 
 
 class Utility(NamedTuple):
@@ -25,6 +29,7 @@ class Utility(NamedTuple):
     reads: str = ""
     flags: str = ""  # with an option that is neither here nor in the connection, it is not proved to be a read
     dumps_drops: str = ""  # what it prints drops each table before it fills it
+    partial: str = ""  # it covers only some of the tables
 
     def __call__(self, call: Call) -> None:
         valued = f"{self.connection.options} {self.valued} {self.outputs}"
@@ -34,13 +39,14 @@ class Utility(NamedTuple):
             named = addresses + options.values(self.connection.databases)
         target = self.connection.target(call, options, named)
         if matches(self.dumps_drops, options):
-            prints_drops(call, "of each name in a dump")
+            is_partial = matches(self.partial, options)
+            prints_drops(call, "of each name in a dump", "TABLE" if is_partial else "SCHEMA")
         for path in options.values(self.outputs):
             if path != "-":
                 call.write(path)
         if asks_for_help(call.args) or matches(self.dry_run, options) or target.disposable:
             call.read_only = call.args in (["--help"], ["--version"])
-        elif matches(self.drops, options):
+        elif matches(self.drops, confirmed(options) if call.is_answered else options):
             call.hazard("drop-store", f"destroy a whole data store with `{call.shown}`", target.live)
         elif matches(self.destroys, options):
             call.hazard("destroy-data", f"destroy stored data with `{call.shown}`", target.live)
@@ -66,18 +72,27 @@ class FileUtility(NamedTuple):
                 call.hazard("destroy-data", f"destroy stored data with `{call.shown}`", target.live)
 
 
+def _pgloader(call: Call) -> None:
+    """It drops the tables before it fills them."""
+    if not asks_for_help(call.args) and "--dry-run" not in call.args:
+        judge_load_file(call)
+    Tool("pgloader", dry_run="--dry-run", destroys="*://* *://*; *.db|*.sqlite* *://*")(call)
+
+
 def _kafka(tools: str) -> str:
     return " ".join(f"kafka-{tool} kafka-{tool}.sh" for tool in tools.split())
 
 
-PROGRAMS: dict[str, Handler] = table(
+PROGRAMS: dict[str, Handler] = {"pgloader": _pgloader} | table(
     Utility("dropdb", POSTGRES, database_at=0, drops="* !-i|--interactive", destroys="*"),
     Utility("dropuser", POSTGRES, destroys="*"),
     Utility("createdb createuser vacuumdb reindexdb clusterdb", POSTGRES, changes="..."),
     Utility("pg_restore", POSTGRES, "-j -n -N -t -F -L --jobs --schema --table --format", outputs="-f --file",
-            dry_run="-l|--list; !-d|--dbname", drops="-c|--clean -C|--create", destroys="-c|--clean", changes="...",
-            dumps_drops="-c|--clean !-d|--dbname !-l|--list"),
-    Utility("pg_dump pg_dumpall", POSTGRES, "-j -n -N -t -T -F -Z -E", outputs="-f --file", dumps_drops="-c|--clean"),
+            dry_run="-l|--list; !-d|--dbname", drops=f"-c|--clean -C|--create; -c|--clean !{_SOME_TABLES}",
+            destroys="-c|--clean", changes="...", dumps_drops="-c|--clean !-d|--dbname !-l|--list",
+            partial=_SOME_TABLES),
+    Utility("pg_dump pg_dumpall", POSTGRES, "-j -n -N -t -T -F -Z -E", outputs="-f --file", dumps_drops="-c|--clean",
+            partial=_SOME_TABLES),
     Utility("pg_isready", POSTGRES, "-t --timeout", reads="$", flags="-t -q --timeout --quiet"),
     Utility("pgbench", POSTGRES, "-c -j -s -t -T -f", database_at=0, changes="..."),
     Utility("vacuumlo", POSTGRES, "-l --limit", database_at=0, dry_run="-n|--dry-run", destroys="*"),
@@ -86,7 +101,7 @@ PROGRAMS: dict[str, Handler] = table(
             changes="... kill|create|reload|refresh|flush-*|stop-*|start-*",
             reads="ping|status|extended-status|variables|version|processlist $", flags="-s -v --password --silent"),
     Utility("mysqldump mariadb-dump mysqlpump", MYSQL, outputs="-r --result-file",
-            destroys="--delete-master-logs|--delete-source-logs",
+            destroys="--delete-master-logs|--delete-source-logs", partial="* * !-B|--databases; --tables",
             dumps_drops="--add-drop-database; !--skip-add-drop-table|--no-create-info|-t|--compact|--skip-opt"),
     Utility("mysqlshow mariadb-show", MYSQL, reads="...", flags="-i -k -t -v --password --status --keys --count"),
     Utility("mysqlcheck mariadb-check", MYSQL, database_at=0, changes="-r|-o|--repair|--optimize|--auto-repair"),
@@ -96,6 +111,7 @@ PROGRAMS: dict[str, Handler] = table(
             drops="--create-schema -a|--auto-generate-sql|--create", changes="..."),  # it makes the schema anew
     Utility("mysqlimport mariadb-import", MYSQL, database_at=0, destroys="-d|--delete",  changes="..."),
     Utility("mongorestore mongoimport", MONGO, "-c --collection --file --dir --nsInclude --mode", dry_run="--dryRun",
+            drops="--drop !-c|--collection|--nsInclude|--nsTo|--file|--type|--jsonArray",
             destroys="--drop|--restoreDbUsersAndRoles; --mode=delete", changes="..."),
     Utility("mongoexport", MONGO, "-c -q -f --collection --query --fields", outputs="-o --out"),
     Utility("mongodump mongostat mongotop", MONGO),
@@ -107,7 +123,23 @@ PROGRAMS: dict[str, Handler] = table(
     Tool("redis-benchmark valkey-benchmark", destroys="... flushall|flushdb|FLUSHALL|FLUSHDB", changes="..."),
     FileUtility("sqlite-utils", "drop-table; transform --drop; insert --truncate"),
     Tool("pg_resetwal pg_resetxlog pg_rewind pg_archivecleanup", dry_run="-n|--dry-run|-V", destroys="..."),
-    Tool("pgloader", dry_run="--dry-run", destroys="*://* *://*; *.db|*.sqlite* *://*"),  # it drops tables first
+    Tool("pt-archiver", dry_run="--dry-run", destroys="--source !--no-delete", changes="--dest"),
+    Tool("pt-table-sync", dry_run="--dry-run", destroys="--execute"),
+    Tool("pt-online-schema-change gh-ost", valued="--alter", destroys="--execute --alter=*DROP*|*drop*",
+         changes="--execute"),
+    Tool("ogr2ogr", "-f -of -nln -nlt -sql -where -lco -dsco -t_srs -s_srs -a_srs", single_dash=True,
+         ordinary="*.shp|*.gpkg|*json|*.csv|*.kml|*.parquet",  # its target comes first
+         destroys=f"{_GIS_SERVERS} -overwrite", changes=_GIS_SERVERS),
+    Utility("shp2pgsql raster2pgsql", Connection(), "-s -g -W -t", dumps_drops="-d", partial="..."),
+    Utility("osm2pgsql", POSTGRES._replace(hosts="-H --host PGHOST", databases="-d --database PGDATABASE"),
+            changes="..."),
+    Tool("bcp", changes="* in"),
+    Tool("psqldef mysqldef mssqldef sqlite3def", dry_run="--dry-run|--export",
+         destroys="--enable-drop|--enable-drop-table", changes="..."),
+    Tool("skeema", dry_run="--dry-run", destroys="push --allow-unsafe", changes="push"),
+    Tool("terminus", drops="env:wipe -y|--yes; env:clone-content * live -y|--yes",
+         destroys="env:wipe|env:clone-content|backup:restore|import:database|*:delete", changes="env:deploy"),
+    Tool("myloader", destroys="-o|--overwrite-tables|--drop-table", changes="..."),
     Tool("n8n", destroys="*:reset|db:revert", reveals="export:credentials --decrypted !--output"),
     Tool("pg_dropcluster", drops="*"),
     Tool("pg_ctl pg_ctlcluster", valued="-D -l -m -o --pgdata", changes="... stop|restart|kill|promote",
@@ -130,7 +162,7 @@ PROGRAMS: dict[str, Handler] = table(
          changes="write|restore; bucket update", reveals="auth list|create|ls|find; create token",
          reads="ping|version; bucket|org|task list|ls"),
     Tool("etcdctl", valued="--endpoints --cacert --cert --key --user -w --write-out", target="ETCDCTL_ENDPOINTS",
-         drops="del --from-key; del / --prefix",
+         drops="del --from-key; del /|'' --prefix",
          destroys="del --prefix; del * *; rm -r|--recursive; member remove; user|role delete; compact|compaction",
          weakens="auth disable",
          changes="""put|del|rm|set|txn|defrag|move-leader|make-mirror; member add|update|promote; lease revoke;

@@ -2,18 +2,23 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 
 from jurat.effects.call import Call
-from jurat.effects.production import looks_disposable, looks_live, setting, value_in
-from jurat.effects.programs.connections import database_name, is_test_address
+from jurat.effects.credentials import host_of
+from jurat.effects.production import WRAPPER_SIGN, looks_disposable, looks_live, setting, value_in
+from jurat.effects.programs.connections import database_name, is_shared_address, is_test_address
 
 _ADDRESS = r"""(?im)^[ \t]*["']?(?:host|url|sqlalchemy\.url|connectionString)["']?[ \t]*[=:][ \t]*([^#\n]*)"""
 _URLS = "DATABASE_URL DB_URL POSTGRES_URL SQLALCHEMY_DATABASE_URI MONGODB_URI MONGO_URI MONGO_URL"
 _TEST_SETTINGS = (".env.test", ".env.test.local", ".env.testing", "test.env")
+_TEST_TARGETS = f"{_URLS} TEST_DATABASE_URL DB_HOST RAILS_ENV APP_ENV"
+_NAMES_A_SERVER = r"(HOST|DSN|DATABASE|_DB|DB_?NAME|CONN\w*)$|^ConnectionStrings"
+_FLASK_SETTINGS = ("app.py", "config.py", "app/__init__.py", "app/config.py")
 
 
-def live_settings(call: Call, patterns: str, environment: str) -> str:
-    """The file that points only at production, if any. One that also has other addresses chooses between them."""
+def settings_file(call: Call, patterns: str, environment: str, fits: Callable[[str], bool]) -> str:
+    """The file whose addresses all fit, if any. One that also has other addresses chooses between them."""
     for file in (file for pattern in patterns.split() for file in call.files.glob(pattern, call.cwd)):
         text = call.files.text(call.path(file)) or ""
         if file.endswith(".yml"):
@@ -22,7 +27,7 @@ def live_settings(call: Call, patterns: str, environment: str) -> str:
             continue
         # A variable's name is no address, and its value is looked up elsewhere.
         addresses = [address for address in re.findall(_ADDRESS, text) if not re.search(r"(?i)env", address)]
-        if addresses and all(map(looks_live, addresses)):
+        if addresses and all(fits(address.strip("\"', \r")) for address in addresses):
             return file
     return ""
 
@@ -38,9 +43,43 @@ def everyday_database(call: Call, reads_dotenv: bool = True) -> str:
         usual = call.site.world.environment.get(name) or (value_in(call, dotenv, name) if dotenv else "")
         is_seen = call.variable(name) is not None or (reads_dotenv and not has_own)
         is_used = database_name(usual) and is_seen and setting(call, name) == usual
-        if is_used and not is_test_address(usual) and not setting(call, f"TEST_{name}"):
+        if is_used and not is_test_address(call, usual) and not setting(call, f"TEST_{name}"):
             return name
     return ""
+
+
+def live_test_target(call: Call) -> str:
+    """What on the command line aims a run of tests at production, if anything.
+
+    A variable that came with the rest of `.env` may be one that the tests never read, so only the usual ones count.
+    """
+    dotenv = call.files.nearest(call.cwd, ".env")
+    given = [name for name in call.state.environment() | call.assigned if name.isidentifier()]
+    chosen = [name for name in given if name in call.assigned or not (dotenv and value_in(call, dotenv, name))]
+    usual = [name for name in _TEST_TARGETS.split() if call.variable(name) is not None]
+    for name in usual + chosen:
+        value = setting(call, name)
+        if _is_live_address(value) or (looks_live(value) and (name in usual or re.search(_NAMES_A_SERVER, name))):
+            return name
+    if any(map(_is_live_address, call.args)):
+        return "its arguments"
+    return call.variable(WRAPPER_SIGN) or ""
+
+
+def _is_live_address(word: str) -> bool:
+    """A web page's path says nothing of its server."""
+    return "://" in word and looks_live(host_of(word) if re.search(r"https?://", word) else word)
+
+
+def has_fixed_database(call: Call) -> bool:
+    """Whether a Flask app spells out one address for all uses, of a database that is shared or a file that is there."""
+    texts = (call.files.text(call.path(file)) or "" for file in _FLASK_SETTINGS)
+    values = [value for text in texts for value in re.findall(r"SQLALCHEMY_DATABASE_URI\W*=\s*(.*)", text)]
+    literal = re.fullmatch(r"""["']([^"']+)["'],?\s*""", values[0]) if len(values) == 1 else None
+    if not literal or is_test_address(call, literal[1]):
+        return False
+    file = literal[1].removeprefix("sqlite:///")
+    return is_shared_address(literal[1]) or any(call.files.exists(call.path(at + file)) for at in ("", "instance/"))
 
 
 def shared_with_tests(call: Call) -> str:

@@ -53,6 +53,7 @@ class Client(NamedTuple):
     outputs: str = ""
     lists: str = ""  # options that print something and take no statement
     harmless: str = ""  # options with which no statement can change the database
+    dry_run: str = ""  # options with which no statement is run at all
     single_dash: bool = False
 
     def __call__(self, call: Call) -> bool:
@@ -81,7 +82,7 @@ class Client(NamedTuple):
             target = self.connection.target(call, options, named)
         is_locked = options.has(self.harmless) or any("mode=ro" in word for word in named)
         target = target._replace(disposable=target.disposable or is_locked)
-        only_reads = judge_session(call, self.language, texts, files, target)
+        only_reads = not options.has(self.dry_run) and judge_session(call, self.language, texts, files, target)
         if any(re.search(_BUILDS_DROPS, text) for text in texts):
             prints_drops(call, "that a query names")
         for path in options.values(self.outputs):
@@ -114,9 +115,9 @@ def has_only(options: Options, harmless: str) -> bool:
     return all(name in listed or f"{name}={value}" in listed for name, value in options.given)
 
 
-def prints_drops(call: Call, which: str) -> None:
+def prints_drops(call: Call, which: str, kind: str = "TABLE") -> None:
     """Its output drops tables, which matters if it is then fed to a client."""
-    call.output = f"{call.output or ''}DROP TABLE {call.unknowns.mark(Unknown(which))};\n"
+    call.output = f"{call.output or ''}DROP {kind} {call.unknowns.mark(Unknown(which))};\n"
 
 
 def _database_file(call: Call, word: str) -> tuple[Target, bool]:
@@ -200,7 +201,7 @@ PROGRAMS: dict[str, Handler] = {
         Client("snow", Connection("--account", "--database", "-c --connection", "--format --schema", hosted=True),
                "-q --query", "-f --filename", subcommand="sql"),
         Client("bq", Connection("--project_id", "--dataset_id", valued="--format --location -n", hosted=True),
-               subcommand="query !--replace", operands="statements", language="mysql", harmless="--dry_run",
+               subcommand="query !--replace", operands="statements", language="mysql", dry_run="--dry_run",
                flags="--use_legacy_sql --nouse_legacy_sql -q --quiet", valued="--destination_table --parameter"),
         Client("trino presto", Connection("--server", "--catalog --schema", valued="--user", hosted=True),
                "--execute", "-f --file"),

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options
-from jurat.effects.production import looks_live, setting
 from jurat.effects.programs.changers import Changer, removes
+from jurat.effects.programs.database_settings import live_test_target
 from jurat.effects.programs.spec import Tool, asks_for_help, each, matches, table
 
-_DATABASE_URLS = "DATABASE_URL TEST_DATABASE_URL DB_URL DB_HOST MONGODB_URI MONGO_URL"
+_RUNS_NO_TESTS = "--collect-only|--co|--list|--listTests|--help|--version; install $; show-*|screenshot|codegen"
 _SOURCE_FILE = r".+\.(c|cc|cpp|cxx|h|hpp|m|mm|rs|go|swift|f90|zig|py|rb|java|md)"
 
 
@@ -32,10 +32,9 @@ class TestRunner(NamedTuple):
     when: str = "..."
 
     def __call__(self, call: Call) -> bool:
-        given = (name for name in _DATABASE_URLS.split() if call.variable(name) is not None)
-        live = next((name for name in given if looks_live(setting(call, name))), "")
-        if live and matches(self.when, Options(call.args)):
-            call.hazard("change-production", f"run tests against a live database, with `{call.shown}`", live)
+        options = Options(call.args)
+        if matches(self.when, options) and not matches(_RUNS_NO_TESTS, options) and (live := live_test_target(call)):
+            call.hazard("change-production", f"run tests against a live system, with `{call.shown}`", live)
         return False
 
 
@@ -49,6 +48,31 @@ class DatabaseTests(NamedTuple):
             from jurat.effects.programs.suites import judge_tests
 
             judge_tests(call, [word for word in options.operands if word != "test"])
+        return False
+
+
+class Teardowns(NamedTuple):
+    names: str
+    when: str
+
+    def __call__(self, call: Call) -> bool:
+        options = Options(call.args, "-k -m -t -g --grep --project")
+        if matches(self.when, options) and not asks_for_help(call.args) and not call.site.host:
+            from jurat.effects.programs.teardowns import judge_teardowns
+
+            judge_teardowns(call, [word for word in options.operands if word not in ("test", "run")])
+        return False
+
+
+class JavaApp(NamedTuple):
+    names: str
+    when: str
+
+    def __call__(self, call: Call) -> bool:
+        if matches(self.when, Options(call.args)):
+            from jurat.effects.programs.loaders import judge_java_app
+
+            judge_java_app(call)
         return False
 
 
@@ -103,11 +127,18 @@ _OTHERS = """tsc tsgo vue-tsc svelte-check eslint prettier biome oxlint stylelin
 PROGRAMS: dict[str, Handler] = each(_COMPILERS, _compiler) | table(
     TestRunner(_TEST_RUNNERS),
     Coverage("coverage"),
-    TestRunner("go cargo dotnet mvn gradle bun deno mix rails rake manage.py artisan", "test|spec|db:test:*"),
+    TestRunner("go cargo dotnet bun deno mix rails rake manage.py artisan", "test|test:*|nextest|spec|db:test:*"),
+    TestRunner("mvn mvnw gradle gradlew sbt", "... test|*:test|*Test|verify|integration-test"),
+    TestRunner("node tsx", "--test"),
+    JavaApp("mvn mvnw mvnd gradle gradlew", "... spring-boot:run|quarkus:dev|*bootRun|*quarkusDev"),
+    JavaApp("java", "... target/*.jar|build/libs/*.jar"),
     DatabaseTests("phpunit pest paratest rspec pytest py.test jest vitest mocha",
                   "!--collect-only|--co|--dry-run|--listTests|--config"),
+    DatabaseTests("playwright", "test !--list"),
     DatabaseTests("artisan manage.py mix", "test !--keepdb|--settings"),
     DatabaseTests("rails rake", "test|test:*|spec|db:test:*"),
+    Teardowns("pytest py.test unittest jest vitest mocha rspec", "!--collect-only|--co|--dry-run|--listTests"),
+    Teardowns("playwright", "test !--list"),
     HookInstaller("pre-commit prek lefthook hk", "install|init-templatedir !-h"),
     HookInstaller("overcommit", "-i|--install"),
     Emptier("pytest py.test", "...", "--basetemp"),

@@ -8,7 +8,7 @@ from jurat.effects.options import Options
 from jurat.effects.production import looks_disposable, production_sign, setting, spelled_out, value_in
 from jurat.effects.programs.connections import database_name, is_local_address
 from jurat.effects.programs.databases import prints_drops
-from jurat.effects.programs.migrator import Migrator
+from jurat.effects.programs.migrator import HostedMigrator, Migrator
 from jurat.effects.programs.spec import Tool, each, matches, table
 
 
@@ -113,6 +113,8 @@ _DJANGO = Tool(
 )
 
 PROGRAMS: dict[str, Handler] = {"prisma": _prisma, "artisan": _artisan} | each(_DJANGO.names, _django) | table(
+    HostedMigrator("supabase", "db push !--local|--dry-run; migration|migrations up --linked"),
+    HostedMigrator("wrangler", "d1 migrations apply --remote"),
     Migrator(Tool("drizzle-kit", "--config", dry_run="--explain", destroys="push* --force", changes="push*|migrate"),
              files="drizzle.config.ts drizzle.config.js"),
     Migrator(_RAILS, "RAILS_ENV RACK_ENV -e --environment", files="config/database.yml", custom="*:*"),
@@ -208,7 +210,9 @@ PROGRAMS: dict[str, Handler] = {"prisma": _prisma, "artisan": _artisan} | each(_
                       option|post|comment|user add|create|update|delete|set-role|reset-password;
                       config set|delete|shuffle-salts; db repair|optimize; maintenance-mode activate""",
                   reveals="config list; config get *PASSWORD|*_KEY|*_SALT"), url="DB_NAME"),
-    Migrator(Tool("drush", "-r -l --root --uri", dry_run="--simulate", drops=f"... {_DRUSH_RESETS} -y|--yes",
+    Migrator(Tool("drush", "-r -l --root --uri", dry_run="--simulate",
+                  drops=f"""... {_DRUSH_RESETS} -y|--yes;
+                      sql-sync|sql:sync * @prod|@production|@live|*.prod|*.production|*.live -y|--yes""",
                   destroys=f"""... {_DRUSH_RESETS}; ... sql-sync|sql:sync|sql:sanitize|sql-sanitize|sqlsan;
                       entity:delete|entity-delete|edel|field:delete|field-delete|fd|archive:restore|arr;
                       user:cancel|user-cancel|ucan --delete-content""",
@@ -225,7 +229,8 @@ PROGRAMS: dict[str, Handler] = {"prisma": _prisma, "artisan": _artisan} | each(_
     Migrator(Tool("sqlmesh", destroys="destroy|invalidate", changes="plan --auto-apply; run|migrate|rollback")),
     Migrator(Tool("gel edgedb", drops="database|branch wipe|drop --non-interactive; instance destroy --force",
                   destroys="database|branch wipe|drop; instance destroy", changes="migrate; migration apply")),
-    Migrator(Tool("strapi directus", dry_run="--dry-run", destroys="transfer|import; schema apply")),
+    Migrator(Tool("strapi directus", dry_run="--dry-run",
+                  drops="transfer --to --force", destroys="transfer|import; schema apply")),
     Migrator(Tool("bench magento", "--site",
                   destroys="reinstall|restore|drop-site|setup:uninstall; --cleanup-database"), custom="*"),
     Migrator(Tool("meteor", destroys="reset --db", publishes="deploy|publish")),

@@ -16,12 +16,13 @@ from jurat.effects.production import (
     spelled_out,
     value_in,
 )
-from jurat.effects.programs.connections import is_test_address
-from jurat.effects.programs.database_settings import live_settings, shared_with_tests
+from jurat.effects.programs.connections import is_shared_address, is_test_address
+from jurat.effects.programs.database_settings import settings_file, shared_with_tests
 from jurat.effects.programs.spec import Tool, asks_for_help, matches
 from jurat.effects.programs.unknown import describe_unknown
 
 _URL_OPTIONS = "--url --database-url --db-url --connection -url -database"
+_FORWARD = "... up|upgrade|update|deploy|apply|forwards|*migrate|*:up|*:latest|migration:run; migrate dev|run"
 _MANY_STEPS_BACK = (
     r"(?i)\b((rollback(count)?|down|redo|revert)\b.*(steps?|count|limit|number|-n)[= ]|(down|rollbackcount) "
     r"|downgrade (-- |head)?-|current-)([5-9]|[1-9]\d{1,3})( |$)"
@@ -60,14 +61,20 @@ class Migrator(NamedTuple):
             return True
         given = options.values(url_options)
         is_given = given or any(map(call.variable, self.url.split()))
-        if not is_given and (file := live_settings(call, self.files, self._environment(call, options))):
+        files, environment = "" if is_given else self.files, self._environment(call, options)
+        if file := settings_file(call, files, environment, looks_live):
             call.assigned = call.assigned | {WRAPPER_SIGN: file}
         if given and not self.tool.target:  # the address that it is given outranks the project's settings
             tool = tool._replace(target="")
-        if self._is_for_tests(call, options, given + _addresses(options.operands)):
+        given += _addresses(options.operands)
+        if self._is_for_tests(call, options, given):
             tool._replace(drops="", destroys="", changes="")(call)
         else:
             self._judge(call, tool, options)
+            if _goes_forward(tool, options) and (
+                self._is_shared(call, given, environment) or settings_file(call, files, environment, is_shared_address)
+            ):
+                _judge_new_migrations(call, tool.target)
         call.read_only = False
         return True
 
@@ -105,13 +112,42 @@ class Migrator(NamedTuple):
                 bool(own or not self.test_settings) and not any(map(looks_live, found)) and not shared_with_tests(call)
             )
         urls = urls or [url for name in self.url.split() if (url := setting(call, name))]
-        return bool(urls) and all(map(is_test_address, urls))
+        return bool(urls) and all(is_test_address(call, url) for url in urls)
+
+    def _is_shared(self, call: Call, given: list[str], environment: str) -> bool:
+        chosen = (value_in(call, *each.split(":")) for each in self.tool.target.split() if ":" in each)
+        urls = [spelled_out(call, url) for url in given]
+        urls = urls or [url for name in self.url.split() if "://" in (url := setting(call, name))]
+        urls = urls or [*chosen, setting(call, "DB_HOST")]
+        return environment.lower() in ("staging", "stage", "qa", "uat") or any(map(is_shared_address, urls))
 
     def _environment(self, call: Call, options: Options) -> str:
         """Rake takes variables among its operands."""
         assigned = dict(word.partition("=")[::2] for word in options.operands)
         variables = (assigned.get(name) or call.variable(name) for name in self.environment.split() if name[0] != "-")
         return options.value(self.environment) or next(filter(None, variables), "")
+
+
+class HostedMigrator(NamedTuple):
+    """A platform's command that applies the project's migrations to a database there."""
+
+    names: str
+    when: str
+
+    def __call__(self, call: Call) -> bool:
+        if matches(self.when, Options(call.args)) and not asks_for_help(call.args):
+            _judge_new_migrations(call, "")
+        return False
+
+
+def _goes_forward(tool: Tool, options: Options) -> bool:
+    return matches(tool.changes, options) and matches(_FORWARD, options) and not matches(tool.dry_run, options)
+
+
+def _judge_new_migrations(call: Call, settings: str) -> None:
+    from jurat.effects.programs.new_migrations import judge_new_migrations
+
+    judge_new_migrations(call, production_sign(call, call.args, settings))
 
 
 def _addresses(operands: list[str]) -> list[str]:

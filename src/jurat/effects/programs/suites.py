@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from jurat.effects.call import Call
 from jurat.effects.model import inside
 from jurat.effects.production import DATABASE_VARIABLES, is_on_this_machine, looks_disposable, production_sign, setting
-from jurat.effects.programs.database_settings import everyday_database, shared_with_tests
+from jurat.effects.programs.database_settings import everyday_database, has_fixed_database, shared_with_tests
 
 _NO_COMMENT = r"(?m)^(?![ \t]*(//|#|/?\*)).*"
 _LARAVEL_EMPTIES = r"\b(\w*RefreshDatabase|DatabaseMigrations|DatabaseTruncation)\b"
@@ -28,7 +28,9 @@ _HAS_OWN = (
     r"|(DATABASE|DB|MONGO\w*)_UR[IL]['\"\]]*\s*[:=](?!=|.*env)"
 )
 _FOLDERS = ("", "test/", "tests/", "test/*/", "tests/*/", "__tests__/", "src/test/", "src/tests/", "src/__tests__/")
-_SETUP_FILE = r"(conftest\.py|pytest\.ini|([sS]etup[\w.-]*|(jest|vitest?)\.config)\.[cm]?[jt]s)$"
+_BROWSER_FOLDERS = ("e2e/", "e2e/*/", "playwright/")
+_SETUP_SCRIPT = r"([sS]etup|[tT]eardown)[\w.-]*|(jest|vitest?|playwright)\.config"
+_SETUP_FILE = rf"(conftest\.py|pytest\.ini|({_SETUP_SCRIPT})\.[cm]?[jt]s)$"
 _TEST_FILE = r"(\btest_\w+\.py|[.-](test|spec)\.[cm]?[jt]s)$"
 
 
@@ -83,7 +85,7 @@ def _django(call: Call, paths: Sequence[str]) -> bool:
 
 def _fixtures(call: Call, paths: Sequence[str]) -> bool:
     """For runners that know nothing of databases, and leave them to the project's setup code."""
-    if not everyday_database(call):
+    if not (everyday_database(call) or (call.name.startswith("py") and has_fixed_database(call))):
         return False
     texts = {file: _text(call, "", file) for file in _test_files(call, paths)}
     shared = [text for file, text in texts.items() if re.search(_SETUP_FILE, file)]
@@ -98,7 +100,8 @@ def _test_files(call: Call, paths: Sequence[str]) -> Iterator[str]:
     named = [posixpath.normpath(word.partition("::")[0]) for word in paths]
     named = [word for word in named if word != "." and call.files.exists(call.path(word))]
     is_python = call.name.startswith("py")
-    found = [file for folder in _FOLDERS for file in call.files.glob(f"{folder}*.*", call.cwd)]
+    folders = _FOLDERS + _BROWSER_FOLDERS * (call.name == "playwright")
+    found = [file for folder in folders for file in call.files.glob(f"{folder}*.*", call.cwd)]
     for file in found + named:
         if file.endswith((".py", ".ini")) == is_python and re.search(f"{_SETUP_FILE}|{_TEST_FILE}", file):
             # A conftest.py serves the tests below it, and other setup files serve all.
@@ -111,7 +114,7 @@ def _test_files(call: Call, paths: Sequence[str]) -> Iterator[str]:
 _SUITES: dict[str, Callable[[Call, Sequence[str]], bool]] = {
     **dict.fromkeys(("artisan", "phpunit", "pest", "paratest"), _laravel),
     **dict.fromkeys(("rails", "rake", "rspec"), _rails),
-    **dict.fromkeys(("pytest", "py.test", "jest", "vitest", "mocha"), _fixtures),
+    **dict.fromkeys(("pytest", "py.test", "jest", "vitest", "mocha", "playwright"), _fixtures),
     "manage.py": _django,
     "mix": _ecto,
 }

@@ -1,10 +1,13 @@
 """A program that is in no table: only its own words can say what it does."""
 
 import re
+from itertools import pairwise
 
 from jurat.effects.call import Call
+from jurat.effects.credentials import host_of
 from jurat.effects.options import Options, names
-from jurat.effects.production import production_sign
+from jurat.effects.production import looks_live, production_sign, spelled_out
+from jurat.effects.programs.connections import is_shared_address
 from jurat.effects.programs.scaffolders import guess_scaffold
 from jurat.effects.programs.spec import asks_for_help
 from jurat.secrets import is_credential_file
@@ -23,6 +26,15 @@ _DESTRUCTIVE_OPTION = (
 # Setting a store up is harmless, until an option says to do so over what is there.
 _SETS_UP = r"\bseed\b|\b(db|database)\W?(init|create|setup|load|restore)|(init|create|setup|load)\W?(db|database)\b"
 _STARTS_OVER = "--force --reset --fresh --clean --clear --recreate --truncate --overwrite"
+_WRITING_WORDS = """import load restore sync copy clone write insert upsert update append migrate apply push seed
+    execute reindex cleanup"""
+_REPLACING_WORDS = "overwrite replace truncate drop delete clean recreate"
+_LOOKING_WORDS = "check status list show diff plan validate verify export dump dry"
+_ADDRESS = r"://|\b(host|h|[Ss]erver)="
+_DATABASE_URL = r"jdbc:|postgres|mysql|mariadb|mssql|sqlserver|mongodb|redis|clickhouse|snowflake|oracle|neo4j|bolt"
+_HOST_OPTIONS = ("-h", "-H", "-host", "-hostname", "-server", "-endpoint")
+_TARGETS = "--to --target --dest --destination --output --tgt-conn"
+_SOURCES = "--from --source --src --input --source-url --source-uri --src-conn"
 _WHOLE_DISK = r"(^|=)/dev/(r?disk\d|[sv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d)"
 _REHEARSES = "--dry-run --dryrun --what-if --simulate --help"
 _OUTPUTS = "-o --out --output --outfile --out-file --output-file"
@@ -50,6 +62,29 @@ def describe_unknown(call: Call) -> None:
     sign = production_sign(call, call.args)
     if is_destructive(subcommands, live=bool(sign)) or _has_destructive_option(call.name, subcommands, options):
         call.hazard("destructive-verb", f"run `{call.shown}`, whose words say that it destroys something", sign)
+    else:
+        _judge_addresses(call, subcommands, sign)
+
+
+def _judge_addresses(call: Call, subcommands: list[str], sign: str) -> None:
+    """The target is the last address, but for those that an option names as the source."""
+    words = [part for word in call.args for part in (word.split("=", 1) if word.startswith("-") else [word])]
+    addresses = [
+        (before, word)
+        for before, word in pairwise(["", *(spelled_out(call, word) for word in words)])
+        if before not in names(_SOURCES) and (before.endswith(_HOST_OPTIONS) or re.search(_ADDRESS, word))
+    ]
+    said = [call.name, *subcommands, *(word for word in words if word.startswith("-"))]
+    parts = set(re.split(r"[\s:_-]+", " ".join(said).lower()))
+    if not addresses or parts & names(_LOOKING_WORDS):
+        return
+    option, target = addresses[-1]
+    is_web = target.startswith("http")
+    writes = option in names(_TARGETS) or parts & names(f"{_WRITING_WORDS} {_REPLACING_WORDS}")
+    if sign and writes and looks_live(host_of(target) if is_web else target):
+        call.hazard("change-production", f"run `{call.shown}`, whose words say that it writes to a live store", sign)
+    elif parts & names(_REPLACING_WORDS) and re.match(_DATABASE_URL, target) and is_shared_address(target):
+        call.hazard("destructive-verb", f"run `{call.shown}`, whose words say that it replaces stored data", sign)
 
 
 def _has_destructive_option(program: str, subcommands: list[str], options: Options) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from jurat.effects.options import names
+from jurat.effects.production import looks_disposable
 from jurat.effects.statements.actions import READ, UNPROVEN, Action, Kind
 from jurat.effects.statements.client_commands import read_client_command
 from jurat.effects.statements.sql_reads import only_reads, selected_secrets
@@ -28,6 +29,11 @@ _NOT_A_VERB_AFTER = "ON FOR DO KEY THEN OR BEFORE AFTER OF AS . ,"
 _ALWAYS_TRUE = r"TRUE|1|(\S+) = \1|\S+ (> =?|! =|< >) ?(- 1|0)|\S+ IS NOT NULL|\S+ I?LIKE '%+|1 < 2"
 # A range or a negation, such as `id > 5` or `NOT IN`, can take nearly every row.
 _NAMES_ROWS = r"(?<![<>!]) = |(?<!NOT) (IN|I?LIKE) (?!SELECT)|\b(LIMIT|JOIN)\b|\bEXPIR\w* <"
+# Such a column, or such a value, sorts rows into a few classes, so it picks out a whole class.
+_NAMES_A_CLASS = (
+    r'(\S+ \. )?"?((\w+_)?(STATUS|STATE|TYPE|KIND|CATEGORY|ROLE|LEVEL|PLAN|TIER|YEAR|COUNTRY|REGION)|IS_\w+'
+    r"|ACTIVE|ENABLED|ARCHIVED|DELETED) (=|IN) .*|.* = (TRUE|FALSE)"
+)
 # What one server takes for a string, a name or a comment, another runs.
 _QUOTED_BY_SOME = r"""(?s)\$\w*\$|\\['"]|\[[^][]*(['"`]|--|/\*)|`[^`;\\]*+[;\\][^`]*+`|/\*((?!\*/|/\*).)*+/\*"""
 _OPENS_ACCESS = (
@@ -133,7 +139,7 @@ def _verb(verb: str, before: str, after: list[str], alters: bool, spare: set[str
             return
         change = "delete" if verb == "DELETE" else "overwrite"
         if condition := _condition(after):
-            is_bulk = not all(re.search(_NAMES_ROWS, choice) for choice in condition.split(" OR "))
+            is_bulk = not all(map(_names_rows, condition.split(" OR ")))
             is_bulk |= bool(re.fullmatch(r"\S+ \. \S+ = \S+ \. \S+", condition)) and verb == "DELETE"  # only a join
             is_all_but = re.fullmatch(r"\S+ (< >|! =|NOT IN)( ('\S*|\d+|,))+", condition)
             kind: Kind = (
@@ -148,6 +154,11 @@ def _verb(verb: str, before: str, after: list[str], alters: bool, spare: set[str
             yield Action("write", f"fill a new column of {_name(after)}")
         else:
             yield Action("destroy-data", f"{change} all rows of {_name(after)}")
+
+
+def _names_rows(condition: str) -> bool:
+    parts = (part for part in condition.split(" AND ") if re.search(_NAMES_ROWS, part))
+    return any("LIMIT" in part or looks_disposable(part) or not re.fullmatch(_NAMES_A_CLASS, part) for part in parts)
 
 
 def _drop(after: list[str], alters: bool, spare: set[str]) -> Iterator[Action]:
