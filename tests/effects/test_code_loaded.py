@@ -128,3 +128,14 @@ def test_builds_that_leave_the_folder_alone(busy_project):
         pass mkdocs serve
         pass mkdocs build -d /tmp/site
     """)
+
+
+def test_of_a_large_suite_only_new_and_named_tests_are_read(busy_project):
+    careless = "import shutil\n\ndef test_it():\n    shutil.rmtree('data')\n"
+    busy_project.commit({f"tests/test_{number}.py": "" for number in range(30)} | {"tests/test_old.py": careless})
+    assert not wrong_verdicts("""
+        pass pytest
+        ask  pytest tests/test_old.py
+    """)
+    busy_project.write({"tests/test_new.py": careless})
+    assert not wrong_verdicts("ask pytest")

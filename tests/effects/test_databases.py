@@ -356,3 +356,12 @@ def test_model_and_dataset_stores(project):
         ask wandb clean --include-unsynced
         ask turso db config delete-protection disable shop
     """)
+
+
+def test_included_files_and_cql_comments(project):
+    project.write({"sql/all.sql": "\\ir wipe.sql\n", "sql/wipe.sql": "TRUNCATE orders;\n"})
+    project.write({"look.cql": "// never DROP TABLE orders\nSELECT * FROM orders;\n"})
+    assert not wrong_verdicts("""
+        ask   psql shop -f sql/all.sql
+        allow cqlsh -f look.cql
+    """)

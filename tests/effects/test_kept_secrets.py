@@ -150,10 +150,10 @@ def test_settings_that_are_kept_out_of_git(busy_project):
         ask   head signing.properties
         pass  grep alias signing.properties
         ask   cat config/*.yml
-        allow cat config/dev.yml
+        pass  cat config/dev.yml
         ask   jq . ~/.config/tool/settings.json
         allow cat src/secrets.py
-        allow cat .env.staging
+        pass  cat .env.staging
     """)
 
 
@@ -185,3 +185,14 @@ def test_keys_that_reach_git_by_a_side_door(busy_project):
     """)
     busy_project.write({"bot.ini": f"client_secret = {key[4:]}\n"})
     assert not wrong_verdicts("ask git add bot.ini")
+
+
+def test_a_doubtful_secret_is_never_allowed(busy_project):
+    busy_project.commit({"compose.yml": "environment:\n  DB_PASSWORD: Orchard4821\n", "tsconfig.json": "{}"})
+    busy_project.write({".env": "CACHE=redis://app:sample-word@cache\nDB=mysql://app:password@localhost\n"})
+    assert not wrong_verdicts("""
+        allow cat tsconfig.json
+        pass  cat compose.yml
+        pass  grep DB .env
+        ask   grep CACHE .env
+    """)

@@ -80,7 +80,7 @@ def test_sending(busy_project):
 
 def test_a_settings_file_with_no_secret_can_be_read(project):
     project.write({".env": "PORT=3000\nDEBUG=true\nAPI_KEY=\n"})
-    assert verdict("cat .env") == "allow"
+    assert verdict("cat .env") == "pass"
 
 
 @pytest.mark.parametrize("command", ["git add -A", "git add . && git commit -m x", "git add config.py"])

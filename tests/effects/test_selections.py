@@ -139,3 +139,11 @@ def test_mcp_tools_that_edit_or_run_code(busy_project):
     assert verdict({"relative_path": "notes.md", "start": 1}, tool="mcp__kit__delete_lines") == "pass"
     assert verdict({"code": "import os; os.remove('notes.md')"}, tool="mcp__jupyter__execute_code") == "ask"
     assert verdict({"code": "print(1)"}, tool="mcp__jupyter__execute_code") == "pass"
+
+
+def test_commands_that_awk_puts_together(busy_project):
+    assert not wrong_verdicts(r"""
+        ask  ls -d data/* | awk '{ system("rm -f \"" $0 "\"") }'
+        pass ls -d build/* | awk '{ system("rm -f " $1) }'
+        pass git branch | awk '{ system("git log -1 " $1) }'
+    """)

@@ -2,7 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
-from jurat.effects.credentials import credential_files_under, harm_of_sending, secret_in, spelled_keys
+from jurat.effects.credentials import (
+    credential_files_under,
+    harm_of_sending,
+    is_free_of_secrets,
+    secret_in,
+    spelled_keys,
+)
 from jurat.effects.files import Files
 from jurat.effects.ignores import is_ignored
 from jurat.effects.model import Effect, Harm, Hazard, How, Read, Run, World, Write, inside
@@ -93,7 +99,8 @@ class Access:
         if len(paths) == 1 and not whole:  # a link may have the telling name, rather than its target
             origins.append(self.files.resolve(path, cwd, follow=False))
         named = self._secrets_in(origins, cwd)
-        if named:  # Whatever filter follows, `allow` does not rest on our reading of it.
+        # Whatever filter follows, `allow` does not rest on our reading of it.
+        if named or not all(is_free_of_secrets(each, self.files) for each in origins):
             self.unproven()
         folders = filter(self.files.is_folder, paths) if below else ()
         nested = [each for folder in folders for each in credential_files_under(folder, self.world, self.files)]

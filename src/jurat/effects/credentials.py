@@ -70,6 +70,13 @@ def may_be_settings(path: str) -> bool:
     return (name.endswith(_SETTINGS_ENDINGS) or any(map(name.__contains__, _PRIVATE_WORDS))) and is_known(path)
 
 
+def is_free_of_secrets(path: str, files: Files) -> bool:
+    """A stricter test than `secret_in`'s, for `allow`: what is too doubtful to ask about still spoils the proof."""
+    if is_credential_file(path):
+        return files.disk.kind(path) != "file"
+    return not (may_be_settings(path) and find_secrets(files.disk.text(path, MAX_PRIVATE) or ""))
+
+
 def _private_settings(path: str, label: str, files: Files) -> Secret | None:
     """Settings are often kept out of git for their keys. In the others, only a known format of key counts."""
     text = None if path.endswith(".log") else files.disk.text(path, MAX_PRIVATE + 1)
@@ -112,7 +119,9 @@ def holds_secret(line: str) -> bool:
     value = value.strip().strip("\"'")
     if find_secrets(line, doubtful=True) or re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z0-9+/=_]{24,}", value):
         return True
-    # In a file that is meant for secrets, a telling word in the name is enough.
+    # In a file that is meant for secrets, a telling place is enough: a URL's password, or a name with such a word.
+    if login := re.search(r"://[^/:@\s]*:([^/@\s]+)@", value):
+        return not re.fullmatch(f"{_NO_SECRET}|pass(word)?", login[1])
     is_telling = re.search(r"(?i)token|secret|key|pass|pwd|auth|credential|salt|private|dsn|webhook", name)
     return bool(is_telling) and not re.fullmatch(_NO_SECRET, value)
 

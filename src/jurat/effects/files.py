@@ -140,6 +140,11 @@ class Files:
             raise NotUnderstoodError(f"its targets range over more than {MAX_VISITS:,} files")
         return entries
 
+    def names_in(self, folder: str) -> list[str]:
+        folder = self._past_new_links(posixpath.normpath(folder), True)
+        written = (posixpath.basename(path) for path in self.written if posixpath.dirname(path) == folder)
+        return sorted({*(name for name, _ in self.entries(folder)), *written})
+
     def _past_new_links(self, path: str, follow: bool) -> str:
         for link, target in self.links.items():
             if inside(path, link) and (follow or path != link):
@@ -153,11 +158,8 @@ class Files:
         )
 
     def _matches(self, start: str, part: str, cwd: str, hidden: bool) -> list[str]:
-        folder = self._past_new_links(join_path(cwd, start), True)
-        present = {name for name, _ in self.entries(folder)}
-        present |= {posixpath.basename(path) for path in self.written if posixpath.dirname(path) == folder}
-        shows_hidden = hidden or part.startswith(".")
-        return sorted(name for name in present if (shows_hidden or name[0] != ".") and fnmatchcase(name, part))
+        present, shows_hidden = self.names_in(join_path(cwd, start)), hidden or part.startswith(".")
+        return [name for name in present if (shows_hidden or name[0] != ".") and fnmatchcase(name, part)]
 
     def _folders_below(self, start: str, cwd: str) -> list[str]:
         found = [start]

@@ -60,6 +60,8 @@ def is_output_folder(path: str) -> bool:
     name = os.path.basename(path)
     if name in _BESIDE:
         return any(os.path.exists(os.path.join(os.path.dirname(path), each)) for each in _BESIDE[name].split())
+    if path.endswith(("/public/assets", "/public/packs")):
+        return True
     is_cache = name.lower().endswith("cache")
     return is_cache or name in names(_IGNORED_FOLDERS) or name.startswith(("build-", "build_", "cmake-build-", "dist-"))
 

@@ -208,7 +208,7 @@ PROGRAMS: dict[str, Handler] = {
         Client("spark-sql hive beeline impala-shell", Connection("-u -i", "--database -d", hosted=True),
                "-e -q", "-f", language="mysql"),
         Client("cqlsh ycqlsh", Connection("CQLSH_HOST", "-k --keyspace", valued="-u -p", hosted=True),
-               "-e --execute", "-f --file", flags="--ssl"),
+               "-e --execute", "-f --file", language="cql", flags="--ssl"),
         Client("cypher-shell", Connection("-a --address --uri NEO4J_URI", "-d --database", valued="-u -p --format"),
                files="-f --file", operands="statements", language="cypher"),
         Client("influx", Connection("-host", "-database", valued="-port -username -password -format -precision"),

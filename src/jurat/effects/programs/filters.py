@@ -15,6 +15,8 @@ from jurat.effects.programs.process_names import is_broad
 from jurat.effects.programs.readers import print_environment, some_lines
 from jurat.effects.programs.secret_lines import drops_secret, matching_part, prints_lines, prints_masked
 from jurat.effects.programs.spec import each
+from jurat.shell.builtins import any_line
+from jurat.shell.escapes import unescape
 from jurat.shell.values import Listing, Unknown, is_known
 
 _GREP_VALUED = "-e -f -m -A -B -C -d -D --regexp --file --max-count --include --exclude --exclude-dir --context"
@@ -165,8 +167,8 @@ def _awk(call: Call) -> None:
         is_silent = re.fullmatch(r"\s*[^{}]*\{[^{}]*}\s*", program) and "print" not in program
         for file in files:
             call.write(file, "replace" if is_silent else "edit")
-    for command in re.findall(r'system\(\s*"([^"\\]*)"\s*\)', program):
-        call.shell(command)
+    for built in re.findall(r'system\(((?:"(?:\\.|[^"\\])*"|[^")])*)\)', program):
+        call.shell(_awk_text(call, built))
     for file in re.findall(r'\bprintf?\b[^;}>\n]*>\s*"([^"\\]+)"\s*[;}]', program):
         call.write(file)
     risky = r"system|getline|ENVIRON|ARGV|@|\bprintf?\b(?:[^;}\n]|[,\\]\n)*[>|]"
@@ -182,6 +184,13 @@ def _awk(call: Call) -> None:
         call.prints(found._replace(processes=picks[1] * is_broad(picks[1])))
     elif picks and not names_only and call.read_only and not options.has("-v") and call.unknowns.secrets(content):
         prints_lines(call, content, picks[1])
+
+
+def _awk_text(call: Call, expression: str) -> str:
+    """Literals joined with fields or variables, each of which is taken for a line of the input."""
+    field = any_line(call.site, "awk's input", call.stdin, call.cwd)
+    pieces = re.findall(r'"((?:\\.|[^"\\])*)"|([^"\s]+)', expression)
+    return "".join(field if other else unescape(literal).replace('\\"', '"') for literal, other in pieces)
 
 
 def _jq(call: Call) -> None:

@@ -12,6 +12,7 @@ from jurat.effects.model import inside
 from jurat.effects.production import DATABASE_VARIABLES, is_on_this_machine, looks_disposable, production_sign, setting
 from jurat.effects.programs.database_settings import everyday_database, has_fixed_database, shared_with_tests
 
+MAX_TEST_FILES = 20
 _NO_COMMENT = r"(?m)^(?![ \t]*(//|#|/?\*)).*"
 _LARAVEL_EMPTIES = r"\b(\w*RefreshDatabase|DatabaseMigrations|DatabaseTruncation)\b"
 _LARAVEL_SETTINGS = ("DB_DATABASE", "DB_CONNECTION", "DB_URL", "DATABASE_URL")
@@ -87,7 +88,7 @@ def _fixtures(call: Call, paths: Sequence[str]) -> bool:
     """For runners that know nothing of databases, and leave them to the project's setup code."""
     if not (everyday_database(call) or (call.name.startswith("py") and has_fixed_database(call))):
         return False
-    texts = {file: _text(call, "", file) for file in _test_files(call, paths)}
+    texts = {file: _text(call, "", file) for file in files_of_suite(call, paths)}
     shared = [text for file, text in texts.items() if re.search(_SETUP_FILE, file)]
     if any(re.search(_HAS_OWN, text) for text in shared) or "DATABASE_UR" in _text(call, "", "pyproject.toml"):
         return False
@@ -95,13 +96,29 @@ def _fixtures(call: Call, paths: Sequence[str]) -> bool:
     return any(re.search(_NO_COMMENT + _EMPTIES, text) and not re.search(_HAS_OWN, text) for text in likely)
 
 
-def _test_files(call: Call, paths: Sequence[str]) -> Iterator[str]:
-    """Those in the usual places. Where the call names some, the other tests are left out, but not their setup."""
+def files_of_suite(call: Call, paths: Sequence[str]) -> list[str]:
+    """Of a large suite, the setup and the uncommitted tests: the others have been run before."""
+    files = list(_files_in_usual_places(call, paths))
+    if len(files) <= MAX_TEST_FILES:
+        return files
+    changed = {
+        posixpath.relpath(path, call.cwd) for path in (*call.site.world.uncommitted(call.cwd), *call.files.written)
+    }
+    return [file for file in files if file in changed or re.search(_SETUP_FILE, file)]
+
+
+def _files_in_usual_places(call: Call, paths: Sequence[str]) -> Iterator[str]:
+    """Where the call names some, the other tests are left out, but not their setup."""
     named = [posixpath.normpath(word.partition("::")[0]) for word in paths]
     named = [word for word in named if word != "." and call.files.exists(call.path(word))]
     is_python = call.name.startswith("py")
     folders = _FOLDERS + _BROWSER_FOLDERS * (call.name == "playwright")
-    found = [file for folder in folders for file in call.files.glob(f"{folder}*.*", call.cwd)]
+    found = [
+        posixpath.join(folder, name)
+        for pattern in folders
+        for folder in (call.files.glob(pattern, call.cwd) if pattern else [""])
+        for name in call.files.names_in(posixpath.join(call.cwd, folder))
+    ]
     for file in found + named:
         if file.endswith((".py", ".ini")) == is_python and re.search(f"{_SETUP_FILE}|{_TEST_FILE}", file):
             # A conftest.py serves the tests below it, and other setup files serve all.

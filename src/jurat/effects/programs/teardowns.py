@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from jurat.effects.call import Call
 from jurat.effects.model import inside
 from jurat.effects.production import looks_disposable
-from jurat.effects.programs.suites import _test_files
+from jurat.effects.programs.suites import files_of_suite
 
 _HINTS = ("rmtree", "rm(", "rmSync", "rmdir", "rimraf", "remove(", "removeSync", "emptyDir", "unlink", "rm_", "rm -")
 _RUNS = r"system|exec|subprocess"
@@ -45,7 +45,7 @@ def _suite_files(call: Call, paths: Sequence[str]) -> Iterable[str]:
         return [file for each in patterns for file in call.files.glob(each, call.cwd) if file.endswith(".rb")]
     if call.name == "unittest":  # it finds the files that pytest does
         call = Call(call.site, ["pytest"], call.state, "", call.assigned)
-    return _test_files(call, paths)
+    return files_of_suite(call, paths)
 
 
 def _hook_files(call: Call, texts: dict[str, str]) -> Iterable[str]:

@@ -1,5 +1,6 @@
 """All that one run of a client is told to do: its own text, and the files and shell commands that the text names."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -17,6 +18,7 @@ MAX_FILES = 200
 _READERS: dict[str, Callable[[str], Iterable[Action]]] = {
     "sql": read_sql,
     "mysql": partial(read_sql, backslashes=True),
+    "cql": lambda text: read_sql(re.sub(r"(?m)^[ \t]*//.*", "", text)),
     "mongo": read_mongo,
     "cypher": read_cypher,
     "redis": read_redis_lines,
@@ -41,14 +43,17 @@ class _Session:
         self.included: set[str] = set()
         self.leaves = False
 
-    def read(self, given: str) -> Iterator[Action]:
+    def read(self, given: str, folder: str = "") -> Iterator[Action]:
+        """`folder` holds the file that the text is from."""
         text = self.call.site.code(given)
         self.leaves |= bool(re.search(_LEAVES + f"|{_NAMES_A_DATABASE}" * (self.language == "mysql"), text))
         if not is_literal(self.call, text):
             yield _UNSEEN if any(self.call.unknowns.whole(line.strip()) for line in text.splitlines()) else UNPROVEN
         for action in _READERS[self.language](text):
             if action.kind == "include":
+                beside = posixpath.join(folder, action.what)  # psql's `\ir` looks there, and `\i` does not
                 yield from self.include(action.what)
+                yield from self.include(beside) if self.call.files.exists(self.call.path(beside)) else ()
             elif action.kind == "shell":
                 self.call.shell(action.what, stdin="")
             elif action.kind == "output":
@@ -62,4 +67,4 @@ class _Session:
                 if len(self.included) >= MAX_FILES:
                     raise NotUnderstoodError(f"it runs more than {MAX_FILES} files of statements")
                 self.included.add(file)
-                yield from self.read(self.call.read([file]))
+                yield from self.read(self.call.read([file]), posixpath.dirname(file))
