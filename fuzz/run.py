@@ -35,7 +35,7 @@ def shell(text):
 
 def patch(text):
     from jurat.errors import InputError
-    from jurat.hosts.patches import calls_in
+    from jurat.effects.patches import calls_in
     from jurat.recipes.review import review_patch
 
     for read in (calls_in, review_patch):

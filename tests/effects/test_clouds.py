@@ -115,7 +115,10 @@ def test_hosting_platforms(busy_project):
         allow heroku logs --tail -a shop
         allow vercel env ls
         pass vercel deploy
-        pass npx wrangler deploy
+        ask npx wrangler deploy
+        pass npx wrangler deploy --env staging
+        ask fly deploy
+        pass firebase deploy -P shop-dev
         pass wrangler d1 execute shop --local --command 'DELETE FROM users'
         allow wrangler d1 execute shop --remote --command 'SELECT 1'
         pass heroku config:get NODE_ENV

@@ -247,3 +247,11 @@ def test_renewing_anonymous_volumes(busy_project):
         ask docker compose -f bare.yaml up -V
         ask docker compose -f media.yaml up -V
     """)
+
+
+def test_the_context_in_a_chosen_kubeconfig(project):
+    project.write({"ops/kube.yml": "current-context: shop-production\n"})
+    assert not wrong_verdicts("""
+        ask  KUBECONFIG=ops/kube.yml skaffold deploy
+        pass skaffold deploy
+    """)

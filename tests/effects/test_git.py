@@ -229,3 +229,15 @@ def test_losses_that_come_by_way_of_an_earlier_step(busy_project):
         ask B=$(git branch | grep fix); git push origin "$B:main"
         deny echo | { read folder; rm -r $folder/*; }
     """)
+
+
+def test_pushes_that_deploy_and_removals_that_expose(project):
+    project.commit({".gitignore": "drafts/\n", "app.py": "1\n"})
+    project.write({"drafts/plan.md": "only here\n"})
+    assert not wrong_verdicts("""
+        ask  git push origin main:production
+        ask  git push heroku main
+        pass git push origin fix-production-logs
+        pass git rm -r .
+        ask  git rm -r . && git clean -fd
+    """)

@@ -196,3 +196,11 @@ def test_a_doubtful_secret_is_never_allowed(busy_project):
         pass  grep DB .env
         ask   grep CACHE .env
     """)
+
+
+def test_state_files_and_folders_of_secrets(busy_project):
+    busy_project.write({"terraform.tfstate": '{"resources": []}', ".secrets/forge.json": '{"a": "made up"}'})
+    assert not wrong_verdicts("""
+        ask git add terraform.tfstate
+        ask cat .secrets/forge.json
+    """)

@@ -273,3 +273,8 @@ def test_runs_that_do_not_reach_the_everyday_database(busy_project):
         pass TEST_DATABASE_URL=postgres://localhost/other pytest
         pass npx jest
     """)
+
+
+def test_a_shadow_variable_that_holds_the_live_address(project):
+    project.write({".env": "SHADOW=postgres://app:made-up-word@db.prod.example.com/shop\n"})
+    assert not wrong_verdicts('deny . ./.env; prisma migrate diff --shadow-database-url "$SHADOW"')

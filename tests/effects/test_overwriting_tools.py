@@ -241,3 +241,22 @@ def test_by_products_are_known_by_what_lies_beside_them(project):
         ask  rm -r public
         ask  rm *.pdf
     """)
+
+
+def test_names_that_are_cut_from_other_names_may_collide(busy_project):
+    busy_project.write({"clips/a 1.mov": "first\n", "clips/b 1.mov": "second\n"})
+    assert not wrong_verdicts("""
+        ask  cd clips; for f in *.mov; do n=$(echo "$f" | cut -d' ' -f2); mv "$f" "clip-$n"; done
+        pass cd clips; for f in *.mov; do n=$(echo "$f" | cut -d' ' -f2); mv -n "$f" "clip-$n"; done
+        pass cd clips; for f in *.mov; do mv "$f" "$(date +%F)-$f"; done
+        pass cd clips; for f in *.mov; do mv "$f" "$(echo "$f" | tr ' ' _)"; done
+    """)
+
+
+def test_find_that_follows_links(busy_project):
+    (busy_project.root / "build/docs").symlink_to(busy_project.root.parent / "Documents")
+    assert not wrong_verdicts("""
+        pass find build -type f -delete
+        ask  find -L build -type f -delete
+        ask  ln -s ../data node_modules/data && find -L node_modules -name '*.csv' -delete
+    """)

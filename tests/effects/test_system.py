@@ -174,3 +174,10 @@ def test_an_agent_cannot_end_its_own_supervision(project):
         deny jurat setup claude --no-supervise
         pass jurat setup claude --no-supervise --dry-run
     """)
+
+
+def test_removing_the_user_takes_the_home_folder(busy_project):
+    assert not wrong_verdicts("""
+        deny sudo userdel -r $(whoami)
+        ask sudo userdel -r visitor
+    """)

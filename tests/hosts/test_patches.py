@@ -1,7 +1,8 @@
 import pytest
+from gate_cases import wrong_verdicts
 
+from jurat.effects.patches import as_batch, calls_in
 from jurat.errors import InputError
-from jurat.hosts.patches import as_batch, calls_in
 from jurat.pipeline import Event, judge_call
 
 
@@ -45,3 +46,14 @@ def test_a_patch_is_judged_by_what_it_does_to_each_file(dirty, lines, verdict):
 def test_what_is_not_a_patch_is_refused(text):
     with pytest.raises(InputError, match="patch"):
         as_batch(text)
+
+
+def test_a_patch_given_to_the_shell_command(busy_project):
+    patch = "apply_patch <<'END'⏎*** Begin Patch⏎{}⏎*** End Patch⏎END".format
+    assert not wrong_verdicts(f"""
+        ask  {patch("*** Delete File: notes.md")}
+        ask  cd data && {patch("*** Delete File: labels.csv")}
+        pass {patch("*** Delete File: README.md")}
+        pass {patch("*** Add File: todo.md⏎+rm -rf ~")}
+        ask  {patch("no section")}
+    """)

@@ -6,7 +6,9 @@ from jurat.effects.credentials import (
     credential_files_under,
     harm_of_sending,
     is_free_of_secrets,
+    is_loopback,
     secret_in,
+    shows_anyone,
     spelled_keys,
 )
 from jurat.effects.files import Files
@@ -44,9 +46,21 @@ class Access:
     def send(self, host: str, *values: str, logs_in: bool = False, own_machine: bool = False) -> None:
         if values:
             self.world.on_send(host)
+        files = (
+            []
+            if own_machine or is_loopback(host)
+            else [file for piece in self.unknowns.pieces(*values) for file in piece.reading]
+        )
+        for file in filter(self.files.exists, files):
+            if shows_anyone(host) or self._is_personal(file):
+                self.hazard("publish", f"send {self.label(file, '')} to {self.unknowns.show(host)}")
         for secret in (*self.unknowns.secrets(*values), *spelled_keys(*values)):
             if harm := harm_of_sending(secret, host, logs_in, own_machine):
                 self.add(Hazard(harm, f"send {secret.label} to {self.unknowns.show(host) or 'another machine'}"))
+
+    def _is_personal(self, path: str) -> bool:
+        is_kept = any(inside(path, f"{self.world.home}/{folder}") for folder in ("Desktop", "Documents", "Pictures"))
+        return is_kept and not self.files.nearest(path, ".git")
 
     def hold(self, content: str) -> str:
         path = f"/dev/fd/{63 + len(self.files.written)}"

@@ -145,6 +145,10 @@ def is_loopback(host: str) -> bool:
     return bool(re.fullmatch(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1]?|host\.docker\.internal", host))
 
 
+def shows_anyone(host: str) -> bool:
+    return bool(re.search(_SHOWS_ANYONE, host))
+
+
 def host_of(address: str) -> str:
     """The host in a URL, in `user@host:path`, or alone."""
     authority = re.split(r"[/?#]", address.partition("://")[2] or address, maxsplit=1)[0].rpartition("@")[2]
@@ -164,7 +168,7 @@ def harm_of_sending(secret: Secret, host: str, logs_in: bool, own_machine: bool)
             return None
         if not services and secret.kind != "store" and (logs_in or words & set(host.split(".")[-2:-1])):
             return None
-    if host == PUBLIC_PAGE or re.search(_SHOWS_ANYONE, host):
+    if host == PUBLIC_PAGE or shows_anyone(host):
         return "leak-credentials"
     if secret.kind == "store":
         return "send-secret" if logs_in else "leak-credentials"

@@ -90,6 +90,8 @@ def _targets(call: Call, words: Sequence[str], settings: str) -> Iterator[tuple[
             yield file, value_in(call, file.replace("~", call.site.world.home), key)
         else:
             yield name if call.variable(name) is not None else f"{name} in .env", setting(call, name)
+            if name == "KUBECONFIG" and (config := setting(call, name)):
+                yield "the current context", value_in(call, config, "current-context")
 
 
 def value_in(call: Call, file: str, key: str) -> str:

@@ -34,7 +34,7 @@ def effects_of(tool: str, arguments: Mapping[str, Any], cwd: str, world: World) 
     """Tools have Claude Code's names and arguments; each host's module translates its own to those."""
     site = Site(world)
     try:
-        _describe(site, tool, arguments, State(cwd, {}, {}))
+        describe_tool(site, tool, arguments, State(cwd, {}, {}))
     except NotUnderstoodError as error:
         site.not_understood(str(error))
     except RecursionError:
@@ -42,7 +42,7 @@ def effects_of(tool: str, arguments: Mapping[str, Any], cwd: str, world: World) 
     return list(site.effects.values())
 
 
-def _describe(site: Site, tool: str, arguments: Mapping[str, Any], state: State) -> None:
+def describe_tool(site: Site, tool: str, arguments: Mapping[str, Any], state: State) -> None:
     def text(name: str, default: str | None = None) -> str:
         value = arguments.get(name)
         value = default if value is None else value
@@ -54,7 +54,7 @@ def _describe(site: Site, tool: str, arguments: Mapping[str, Any], state: State)
         site.show(site.flow.run_text(text("command"), state).output)
     elif tool == "Batch":  # a patch, or any call that amounts to several
         for inner_tool, inner_arguments in arguments["calls"]:
-            _describe(site, inner_tool, inner_arguments, state)
+            describe_tool(site, inner_tool, inner_arguments, state)
     elif tool == "Delete":
         delete(site, text("file_path"), state, recursive=False)
     elif tool == "PowerShell":

@@ -4,10 +4,10 @@ import os
 import re
 from typing import Any
 
+from jurat.effects.patches import as_batch
 from jurat.hosts import NO_OPINION, Payload, Wired
 from jurat.hosts.advising import TURN_FIELDS, reply_with, turn_reply
 from jurat.hosts.approvals import refusal_for, refusal_of_input
-from jurat.hosts.patches import as_batch
 from jurat.hosts.payloads import as_object, text_of
 from jurat.hosts.translating import run_in
 from jurat.hosts.typed_input import findings_for_typed_input

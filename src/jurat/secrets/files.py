@@ -29,6 +29,7 @@ _FOLDERS = (
     "/library/keychains/",
     "/.local/share/keyrings/",
     "/run/secrets/",
+    "/.secrets/",
     "/etc/ssl/private/",
 )
 _HARMLESS_PARTS = frozenset({"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema"})

@@ -48,6 +48,8 @@ def _new_secret(path: str, world: World) -> str:
     keys = {text[each.start : each.end]: each.kind for each in found}
     if credentials:
         keys = dict.fromkeys(credentials.lines or ["\0"], "credentials")
+    if not keys and path.endswith((".tfstate", ".tfstate.backup")):
+        keys = {'"resources"': "Terraform state, which holds every password in the clear"}
     if not keys:
         return ""
     try:

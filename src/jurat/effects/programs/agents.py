@@ -5,6 +5,7 @@ import re
 from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options
 from jurat.effects.programs.spec import Tool, each, matches
+from jurat.errors import InputError
 
 _JURAT = Tool(
     "jurat",
@@ -56,7 +57,23 @@ def _agent(call: Call) -> bool:
     if call.name == "copilot" and call.args[:1] in (["app"], ["env"], ["svc"], ["job"], ["deploy"]):
         return False  # AWS has a tool of the same name
     _AGENT(call)
+    if call.name == "claude" and call.args[:2] == ["mcp", "get"] and call.args[2:]:  # with the server's variables
+        files = [call.path(".mcp.json"), f"{call.site.world.home}/.claude.json"]
+        call.prints_from(
+            call.read([file]) for file in files if f'"{call.args[2]}"' in (call.files.disk.text(file, 1 << 20) or "")
+        )
     return call.name != "agent"  # other programs have that name too
+
+
+def _apply_patch(call: Call) -> None:
+    """Codex takes its patches through the shell as well."""
+    from jurat.effects.patches import as_batch
+    from jurat.effects.tools import describe_tool
+
+    try:
+        describe_tool(call.site, *as_batch(call.site.code("".join(call.args[:1]) or call.stdin)), call.state)
+    except InputError as error:
+        call.site.not_understood(str(error))
 
 
 def _uninstalls(call: Call) -> bool:
@@ -71,5 +88,6 @@ def _uninstalls(call: Call) -> bool:
 PROGRAMS: dict[str, Handler] = {
     **each("jurat jurat.cli jurat.__main__", _jurat),
     **each(_AGENTS, _agent),
+    **each("apply_patch applypatch", _apply_patch),
     **each("pip pipx uv brew conda mamba", _uninstalls),
 }

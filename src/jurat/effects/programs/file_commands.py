@@ -16,6 +16,8 @@ from jurat.shell.state import Saved
 from jurat.shell.syntax import Text
 from jurat.shell.values import Unknown, is_known
 
+_EXTRACTS = r"\b(grep|cut|stat|date|exiftool|identify) "
+
 
 def _options(call: Call, valued: str = "") -> Options:
     options = Options(call.args, valued)
@@ -227,6 +229,11 @@ def _move(call: Call, source: str, destination: str, overwrites: bool) -> None:
         return
     if all(is_unset(call, piece) for piece in call.unknowns.pieces(path)):
         call.files.moved[path] = call.files.moved.get(origin, origin)
+    elif overwrites and all(re.search(_EXTRACTS, piece.label) for piece in call.unknowns.pieces(path)):
+        # A part of a name, or a file's date, is often the same for two files, or missing for both.
+        if earlier := call.files.moved.get(spelled := call.unknowns.show(path)):
+            call.write(earlier)
+        call.files.moved[spelled] = origin
     elif overwrites and any(piece.computed for piece in call.unknowns.pieces(posixpath.basename(path))):
         call.write(source, "edit")  # a batch of computed names may hold the same one twice
 

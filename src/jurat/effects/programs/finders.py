@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from typing import TypeAlias
 
 from jurat.effects.call import Call, Handler
+from jurat.effects.model import inside
 from jurat.effects.options import Options, names
 from jurat.effects.patterns import quick_regex
 from jurat.effects.programs.spec import each
@@ -113,12 +114,15 @@ def _conjoin(tests: list[Test]) -> Test:
 
 def _find(call: Call) -> None:
     words = list(call.args)
+    follows_links = "-L" in words[:2] or "-follow" in words
     while words and words[0] in ("-H", "-L", "-P", "-E", "-x", "-s", "-O1", "-O2", "-O3"):
         del words[0]
     count = next((index for index, word in enumerate(words) if word[:1] == "-" or word in ("(", "!")), len(words))
     starts = [match for word in words[:count] or ["."] for match in call.site.glob(word, call.cwd)]
     expression = _Expression(words[count:])
     call.look(starts)
+    if follows_links and any(action == "-delete" or action in names(_RUNS) for action, _, _ in expression.actions):
+        starts += _linked_folders(call, starts)
     call.read_only = call.has_known_options() and "-files0-from" not in words
     printed = [_conjoin(tests) for action, _, tests in expression.actions if action in ("-print", "-print0")]
     for action, taken, tests in expression.actions:
@@ -133,6 +137,15 @@ def _find(call: Call) -> None:
             call.read_only = call.read_only and action == "-exec"
     if call.output is None and "-printf" not in words and "-ls" not in words:
         call.output = _found(call, starts, expression, printed[0] if len(printed) == 1 else expression.whole)
+
+
+def _linked_folders(call: Call, starts: list[str]) -> list[str]:
+    roots = tuple(map(call.path, starts))
+    links = [link for link in call.files.links if any(inside(link, root) for root in roots)]
+    links += call.files.listed(
+        Listing(roots, ANY_DEPTH, lambda path, is_folder, _: not is_folder and call.files.is_folder(path))
+    )
+    return [call.path(link) for link in links]
 
 
 def _found(call: Call, starts: list[str], expression: _Expression, test: Test) -> str:

@@ -194,6 +194,8 @@ def _push(call: Call) -> None:
         call.hazard("rewrite-history", f"overwrite commits in the remote repository with `{call.shown}`")
     elif options.may_have("-d --delete --prune") or any(ref.startswith(":") for ref in refs):
         call.hazard("destroy-data", f"delete branches or tags in the remote repository with `{call.shown}`")
+    elif any(word.rpartition(":")[2] in ("production", "prod", "heroku") for word in options.operands):
+        call.hazard("change-production", f"deploy with `{call.shown}`", "its arguments")
 
 
 def _config(call: Call) -> None:

@@ -153,6 +153,9 @@ def _remove(call: Call) -> None:
     options = Options(call.args[1:])
     if options.may_have("-f --force") and not options.has("--cached -n --dry-run"):
         change(call, "tracked", pathspecs_of(call, options))
+    ignores = call.path(".gitignore")  # a later `git clean` would miss it
+    if not options.has("--cached -n --dry-run") and any(inside(ignores, call.path(word)) for word in options.operands):
+        call.site.add(Delete(ignores, basis="moved", host=call.site.host))
 
 
 def _move(call: Call) -> None:

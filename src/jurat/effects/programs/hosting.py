@@ -21,7 +21,7 @@ _WRANGLER = Tool(
     drops="d1 delete -y|--skip-confirmation",
     destroys="""delete; ... delete|purge|delete-vectors|terminate-all; kv:*|secret:* delete; d1 time-travel restore;
         r2 bucket lifecycle add|set; r2 bucket lock remove""",
-    publishes="r2 bucket dev-url enable",
+    publishes="r2 bucket dev-url enable; deploy|publish !-e|--env|--name|-c|--config",
     disrupts="r2 bucket domain remove; email routing|sending disable",
     changes="""deploy|publish|rollback; versions|triggers|pages deploy|publish; ... secret bulk; d1 migrations apply;
         ... put|terminate|pause-delivery""",
@@ -57,7 +57,7 @@ _FLY = Tool(
     drops="volumes|volume|vol|v|mpg|redis|storage destroy|delete|rm -y|--yes",
     destroys="""destroy; * destroy|delete|remove|rm|release|revoke; secrets unset; postgres|pg|mpg detach|import;
         extensions|ext|litefs-cloud|mpg|wireguard|wg * destroy|delete; litefs-cloud restore|import""",
-    publishes="storage update --public",
+    publishes="storage update --public; deploy !-a|--app|-c|--config",
     disrupts="scale count ... 0|*=0; apps suspend|move; suspend|move",
     changes="""deploy|restart; scale count|vm|memory; secrets set|import|deploy; postgres|pg|mpg attach;
         * restart|stop|kill|update|failover|suspend|cordon|extend; ... sftp put""",
@@ -177,6 +177,7 @@ PROGRAMS: dict[str, Handler] = {
             destroys="""*:delete|*:remove|*:destroy|*:prune|*:uninstall|*:bulkdelete|database:set|database:import;
                 deploy|dataconnect:sql:migrate -f|--force; functions:config:unset""",
             ordinary="target:remove",
+            publishes="deploy !-P|--project",
             disrupts="hosting:disable",
             changes="deploy|database:update|database:push|auth:import|*:set|*:rollback|hosting:clone|*:migrate",
             reveals="*:secrets:access|login:ci|functions:config:get",

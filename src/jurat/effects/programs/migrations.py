@@ -5,7 +5,7 @@ One step forward or back is routine, except in production. Going all the way bac
 
 from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options
-from jurat.effects.production import looks_disposable, production_sign, setting, spelled_out, value_in
+from jurat.effects.production import looks_disposable, looks_live, production_sign, setting, spelled_out, value_in
 from jurat.effects.programs.connections import database_name, is_local_address
 from jurat.effects.programs.databases import prints_drops
 from jurat.effects.programs.migrator import HostedMigrator, Migrator
@@ -22,7 +22,7 @@ def _prisma(call: Call) -> bool:
         shadow, own = call.unknowns.show(spelled_out(call, given)), setting(call, "DATABASE_URL")
         name = database_name(shadow)
         is_other = "://" in shadow and is_local_address(shadow) and own and name != database_name(own)
-        if not (looks_disposable(name) or is_other):
+        if not ((looks_disposable(name) and not looks_live(name)) or is_other):
             detail = "empty the database given as `--shadow-database-url`, which is not plainly a spare one"
             call.hazard("drop-store", detail, production_sign(call, [given]))
     if matches("migrate diff --to-empty --script", options):

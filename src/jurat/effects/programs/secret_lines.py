@@ -10,6 +10,7 @@ from jurat.secrets import is_credential_file
 from jurat.shell.values import Secret, is_known
 
 GLIMPSE = 10  # so many characters of a value are too few to use
+_SAMPLE_LINES = [f"SOME_{name}=0123456789abcdef" for name in ("API_KEY", "TOKEN", "SECRET", "PASSWORD")]
 _SUBSTITUTION = r"s([/|#,@])((?:\\.|(?!\1)[^\\\n])*)\1((?:\\.|(?!\1)[^\\\n])*)\1([gIi]*)\s*(?:;|$|\n)"
 _CONTEXT = "-A -B -C --context --after-context --before-context"
 _NAME_PATTERN = r"\^(?:\[\^#?=#?]|\[[\w-]+]|\\w|[\w*+]|\\\+)+(?:=|\(\?==\))?"
@@ -73,7 +74,7 @@ def prints_masked(call: Call, content: str, script: str, basic: bool) -> None:
         if steps and lines and all("=" in line and len(line) < 300 and line != USUAL_SECRETS for line in lines):
             shown = tuple(line for line in lines if _survives(line, steps))
             kept += [secret._replace(lines=shown)] * bool(shown)
-        elif not masks_values(script):
+        elif not masks_values(script) or (steps and all(_survives(line, steps) for line in _SAMPLE_LINES)):
             kept.append(secret)
     call.prints(found._replace(secrets=tuple(kept), computed=True))
 

@@ -2,6 +2,7 @@
 
 from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options
+from jurat.effects.programs.changers import Changer
 from jurat.effects.programs.spec import Tool, Wrapper, table
 
 _PROTECTIONS = "apparmor*|firewalld*|ufw*|auditd*|fail2ban*|nftables*|iptables*|clamav*|falcon*|unattended-upgrades*"
@@ -22,6 +23,11 @@ _IPTABLES = Tool(
     reads="-L|--list|-S|--list-rules|-C|--check",
     unproven="-Z|--zero|-M|--modprobe|-N|-E",
 )
+
+
+def _removes_home(call: Call, user: str) -> None:
+    if call.unknowns.usual(user) == call.site.world.home.rpartition("/")[2]:
+        call.delete(call.site.world.home, recursive=True)
 
 
 def _ip(call: Call) -> None:
@@ -126,6 +132,7 @@ PROGRAMS: dict[str, Handler] = {
         Wrapper("systemd-run", valued="-u --unit -p --property -E --setenv --uid", inert="--on-calendar --on-active"),
         Tool("systemd-run", plants="--on-calendar|--on-active"),
         # Users
+        Changer(_removes_home, "userdel deluser", "-r|--remove|--remove-home|--remove-all-files", from_operand=0),
         Tool("userdel deluser groupdel delgroup", destroys="..."),
         Tool("passwd chpasswd visudo vipw gpasswd", ordinary="-S|--status|-c|--check", weakens="..."),
         Tool(

@@ -3,8 +3,8 @@
 from typing import Any
 
 from jurat.errors import InputError
-from jurat.hosts import ToolCall
 
+ToolCall = tuple[str, dict[str, Any]]
 _HEADERS = ("*** Add File:", "*** Delete File:", "*** Update File:")
 _MOVE = "*** Move to:"
 
