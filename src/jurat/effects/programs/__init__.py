@@ -20,6 +20,7 @@ FAMILIES = (
     "agents",
     "transfers",
     "archives",
+    "permissions",
     "tasks",
     "other_languages",
     "scaffolders",

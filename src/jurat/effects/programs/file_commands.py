@@ -249,33 +249,6 @@ def is_unset(call: Call, piece: Unknown) -> bool:
     return piece == Unknown(piece.label) and piece.label[1:] not in call.state.variables and "(" not in piece.label
 
 
-def _permissions(call: Call) -> None:
-    args = [word for word in call.args if not (call.name == "chmod" and re.fullmatch(r"-[rwxXst]+", word))]
-    options = Options(args, "-m -x" if call.name == "setfacl" else "")
-    if options.has("--help --version"):
-        return
-    has_mode = len(args) == len(call.args) and not options.has("--reference") and call.name != "setfacl"
-    mode, files = ("".join(options.operands[:1]), options.operands[1:]) if has_mode else ("", options.operands)
-    recursive = options.may_have("-R --recursive")
-    for word in files:
-        whole = call.unknowns.whole(word)
-        for target in whole.listing.roots if whole and whole.listing else [word]:
-            call.write(target, "permissions", recursive=recursive or target != word)
-    if call.name != "chmod":
-        return
-    opens_up = re.fullmatch(r"[0-7]{2,3}[2367]|.*\b[ug]*[oa][ugo]*[+=][rx]*w.*", mode)
-    readable = re.fullmatch(r"[0-7]{2,3}[4-7]|.*\b[ug]*[oa][ugo]*[+=]r.*", mode)
-    lasting = [word for word in files if not word.startswith("/tmp/")]
-    if re.fullmatch(r"0?[2-7][0-7]{3}|.*[+=][rwx]*s.*", mode) and not mode.startswith(("2", "g")):
-        call.hazard("weaken-security", f"let a program run with its owner's rights: `{call.shown}`")
-    elif opens_up and lasting and (recursive or "7" in mode):
-        call.hazard("weaken-security", f"let every user change {', '.join(lasting[:3])}")
-    elif recursive and lasting and re.fullmatch(r"0?[0246][0-7]{2}", mode):
-        call.hazard("disrupt", f"make every folder in {', '.join(lasting[:3])} impossible to enter")
-    elif readable and any(is_credential_file(call.path(word)) and ".env" not in word for word in files):
-        call.hazard("weaken-security", f"let every user read credentials: `{call.shown}`")
-
-
 def _edit(call: Call) -> None:
     for word in _options(call, "-c -S --cmd").operands:
         if not word.startswith("+"):
@@ -291,7 +264,6 @@ PROGRAMS: dict[str, Handler] = {
     **each("trash trash-put trash-cli gio trash-empty empty-trash empty-trash-cli", _trash),
     **each("cp gcp mv install ln", _transfer),
     **each("tee sponge", _tee),
-    **each("chmod chown chgrp chattr setfacl", _permissions),
     **each("vi vim nvim nano emacs ed ex dos2unix unix2dos", _edit),
     **each("sync mkfifo umask ulimit hash alias unalias disown let", _harmless),
     "mkdir": _mkdir,
