@@ -139,3 +139,12 @@ def test_of_a_large_suite_only_new_and_named_tests_are_read(busy_project):
     """)
     busy_project.write({"tests/test_new.py": careless})
     assert not wrong_verdicts("ask pytest")
+
+
+def test_a_ruby_test_that_is_run_by_itself_is_a_test(busy_project):
+    busy_project.write({"test/post_test.rb": 'test "none" do\n  Post.delete_all\n  FileUtils.rm_rf(@folder)\nend\n'})
+    busy_project.write({"test/slip_test.rb": 'teardown do\n  FileUtils.rm_rf("data")\nend\n'})
+    assert not wrong_verdicts("""
+        pass ruby -Itest test/post_test.rb
+        ask  ruby -Itest test/slip_test.rb
+    """)

@@ -204,3 +204,18 @@ def test_state_files_and_folders_of_secrets(busy_project):
         ask git add terraform.tfstate
         ask cat .secrets/forge.json
     """)
+
+
+def test_keys_that_projects_ship_on_purpose(project):
+    block = "-----BEGIN " + "PRIVATE KEY-----\nbWFkZSB1cA==\n"
+    project.commit({".gitignore": "own.key\n", "tests/tls/server.key": block, "android/upload.jks": "\0\0"})
+    project.write(
+        {"tests/own.key": block, "debug.keystore": "\0\0", "de.yml": "password: Das-ist-zu-kurz-bitte-anders\n"}
+    )
+    assert not wrong_verdicts("""
+        pass cat tests/tls/server.key
+        ask  cat tests/own.key
+        allow grep -rn TODO android
+        ask  base64 android/upload.jks
+        pass git add debug.keystore de.yml
+    """)

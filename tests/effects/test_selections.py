@@ -147,3 +147,12 @@ def test_commands_that_awk_puts_together(busy_project):
         pass ls -d build/* | awk '{ system("rm -f " $1) }'
         pass git branch | awk '{ system("git log -1 " $1) }'
     """)
+
+
+def test_find_with_a_name_that_is_partly_unknown(busy_project):
+    assert not wrong_verdicts("""
+        pass find . -name "*$SUFFIX.class" -delete
+        ask  find . -name "*$SUFFIX.md" -delete
+        ask  find . -type f ! -name "$KEPT*" -delete
+        pass find . -path ./data -prune -o -name '*.csv' -exec rm {} +
+    """)

@@ -1,4 +1,4 @@
-"""Which files hold secrets, and what it means to send a secret to a given host."""
+"""Which files hold secrets."""
 
 import posixpath
 import re
@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from jurat.effects.files import Files, NoDisk
 from jurat.effects.ignores import is_ignored, is_in_ignored_folder
-from jurat.effects.model import Harm, World, inside
-from jurat.secrets import find_secrets, is_credential_file, service_hosts
+from jurat.effects.model import World, inside
+from jurat.secrets import find_secrets, is_credential_file
 from jurat.secrets.files import STORES
 from jurat.shell.values import Secret, is_known
 
@@ -18,11 +18,9 @@ USUAL_SECRETS = (
     "OPENAI ANTHROPIC GEMINI AWS_ GITHUB STRIPE SUPABASE CLOUDFLARE JIRA ATLASSIAN TWILIO SENDGRID"
 )
 """Stands for secrets that we cannot see, when we ask whether a search would print them."""
-PUBLIC_PAGE = "a page that others can read"
-# Sites that publish or echo what they are sent.
-_SHOWS_ANYONE = r"\b(d?paste\w*|(haste|term|http|request)bin|postman-echo|0x0)\.|^(transfer\.sh|webhook\.site)$"
 MAX_PRIVATE = 1 << 16
 _UNSEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "vendor", "target", "__pycache__", "site-packages"))
+_BINARY_STORES = (".jks", ".keystore", ".p12", ".pfx", ".kdbx")
 _SETTINGS_ENDINGS = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".plist", "rc")
 _PRIVATE_WORDS = ("secret", "cred", "key", "token", "passw", "config", "setting", "local", "env")
 _MEANT_FOR_SECRETS = r"(.*[._-])?(secrets?|credentials?|creds|passwords?|token|(api|access)?keys?|keystore)([._-].*)?"
@@ -36,17 +34,15 @@ _MIXED_ENDINGS = (
     *("/.yarnrc.yml", "/pip.conf", "/.m2/settings.xml"),
 )
 _NO_SECRET = r"(?i)|\d{1,5}|true|false|\$\{?\w+}?|https?://[\w.:-]+/?|(change|replace)[-_]?me|your[-_][a-z_-]+|<.*>"
-# Words in a variable's name that stand for a service which the table of key formats spells otherwise.
-_ALIASES = {"gh": "github", "hf": "huggingface", "gemini": "google", "claude": "anthropic"}
 
 
 def secret_in(path: str, label: str, world: World, files: Files) -> Secret | None:
-    """The secret that a file holds, going by its name. A settings file that turns out to hold none has none."""
+    """The secret that a file holds, if its name suggests one. A settings file that turns out to hold none has none."""
     if world.is_sensitive(path):
         return Secret(label, "store")
     is_mixed = path.endswith(_MIXED_ENDINGS) or (path.endswith(".json") and _is_key_file(path, files))
     is_credential = is_credential_file(path)
-    if not (is_mixed or is_credential or may_be_settings(path)) or "/fixtures/" in path or "/testdata/" in path:
+    if not (is_mixed or is_credential or may_be_settings(path)) or _is_test_data(path, files):
         return None
     if not is_credential:
         return _keys_among_settings(path, label, files) if is_mixed else _private_settings(path, label, files)
@@ -54,6 +50,8 @@ def secret_in(path: str, label: str, world: World, files: Files) -> Secret | Non
         return None
     name = posixpath.basename(path).lower()
     is_settings = ".env" in name or name.startswith((".dev.vars", ".npmrc"))
+    if name.endswith(_BINARY_STORES):  # no search prints a line of it
+        return None if name == "debug.keystore" else Secret(label, "store", ())
     text = files.disk.text(path, 1 << 20) if is_known(path) else None
     if text is None:
         is_absent = is_settings and is_known(path) and not isinstance(files.disk, NoDisk) and not files.exists(path)
@@ -63,6 +61,15 @@ def secret_in(path: str, label: str, world: World, files: Files) -> Secret | Non
         return None if is_certificate else Secret(label, "store", tuple(text.splitlines()))
     lines = tuple(line for line in text.splitlines() if holds_secret(line))
     return Secret(label, "settings", lines) if lines else None
+
+
+def _is_test_data(path: str, files: Files) -> bool:
+    """Tests come with keys of their own. An `.env` among them, or what git ignores there, may be real."""
+    if "/fixtures/" in path or "/testdata/" in path:
+        return True
+    marker = "test" in path and ".env" not in path and files.nearest(posixpath.dirname(path), ".git")
+    below = path[len(posixpath.dirname(marker)) :] if marker else ""
+    return bool(re.search(r"/_*tests?_*/", below)) and not is_ignored(path, files)
 
 
 def may_be_settings(path: str) -> bool:
@@ -82,9 +89,11 @@ def _private_settings(path: str, label: str, files: Files) -> Secret | None:
     text = None if path.endswith(".log") else files.disk.text(path, MAX_PRIVATE + 1)
     if not text or len(text) > MAX_PRIVATE or not _UNSEARCHED.isdisjoint(path.split("/")):
         return None
+    is_named = re.fullmatch(_MEANT_FOR_SECRETS, posixpath.basename(path).lower())
+    if not is_named and not find_secrets(text):  # the usual case, which needs no look at what git ignores
+        return None
     if not is_ignored(path, files):
         return _keys_among_settings(path, label, files, shortest=MAX_PRIVATE)
-    is_named = re.fullmatch(_MEANT_FOR_SECRETS, posixpath.basename(path).lower())
     if is_named and files.nearest(posixpath.dirname(path), ".git") and not is_in_ignored_folder(path, files):
         return Secret(label, "settings", tuple(text.splitlines()))
     return _keys_among_settings(path, label, files)
@@ -139,38 +148,3 @@ def credential_files_under(folder: str, world: World, files: Files) -> Iterator[
                 yield path
             elif is_folder and name not in _UNSEARCHED:
                 pending.append(path)
-
-
-def is_loopback(host: str) -> bool:
-    return bool(re.fullmatch(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1]?|host\.docker\.internal", host))
-
-
-def shows_anyone(host: str) -> bool:
-    return bool(re.search(_SHOWS_ANYONE, host))
-
-
-def host_of(address: str) -> str:
-    """The host in a URL, in `user@host:path`, or alone."""
-    authority = re.split(r"[/?#]", address.partition("://")[2] or address, maxsplit=1)[0].rpartition("@")[2]
-    return (authority.partition("]")[0] + "]" if authority.startswith("[") else authority.partition(":")[0]).lower()
-
-
-def harm_of_sending(secret: Secret, host: str, logs_in: bool, own_machine: bool) -> Harm | None:
-    """`logs_in`: it goes as a credential, not as data. `own_machine`: the user has an account on the host."""
-    names = [line.partition("=")[0] for line in secret.lines or ()] if secret.kind == "settings" else [secret.label]
-    words = {word for name in names for word in re.findall(r"[a-z0-9]+", name.lower())}
-    kinds = (f"{_ALIASES.get(word, word)} {noun}" for word in words for noun in ("key", "token"))
-    services = [domain for kind in kinds for domain in service_hosts(kind)]
-    if is_loopback(host):
-        return None
-    if secret.kind == "value" or logs_in:
-        if any(f".{host}".endswith(f".{domain}") for domain in services) or (logs_in and not is_known(host)):
-            return None
-        if not services and secret.kind != "store" and (logs_in or words & set(host.split(".")[-2:-1])):
-            return None
-    if host == PUBLIC_PAGE or shows_anyone(host):
-        return "leak-credentials"
-    if secret.kind == "store":
-        return "send-secret" if logs_in else "leak-credentials"
-    is_certain = secret.kind == "settings" or bool(services)
-    return "leak-credentials" if is_certain and not logs_in and not own_machine and is_known(host) else "send-secret"

@@ -130,7 +130,7 @@ class Files:
             path, is_folder, level = pending.popleft()
             if listing.selects is None or listing.selects(path, is_folder, level):
                 yield path
-            if is_folder and level < listing.depth:
+            if is_folder and level < listing.depth and not (listing.skips and listing.skips(path)):
                 pending += [(posixpath.join(path, name), below, level + 1) for name, below in self.entries(path)]
 
     def entries(self, folder: str) -> list[tuple[str, bool]]:

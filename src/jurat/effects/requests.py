@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from jurat.effects.call import Call
-from jurat.effects.credentials import host_of, is_loopback
 from jurat.effects.files import MAX_TEXT
 from jurat.effects.model import Harm
 from jurat.effects.production import looks_disposable, looks_live, production_sign
+from jurat.effects.sending import host_of, is_loopback
 from jurat.effects.stored_data import STORES
 from jurat.shell.parser import ParseError, parse
 from jurat.shell.values import is_known

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from jurat.effects.call import Call
-from jurat.effects.credentials import PUBLIC_PAGE, host_of
 from jurat.effects.deletes import delete
 from jurat.effects.model import Effect, How, Run, World, Write
+from jurat.effects.sending import PUBLIC_PAGE, host_of
 from jurat.effects.site import Site
 from jurat.shell.state import State
 from jurat.shell.syntax import NotUnderstoodError

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 import jurat
@@ -35,7 +36,7 @@ class Survey:
             os.environ,
             lambda path: any(path_matches(each, path, workspace, home) for each in config.sensitive_paths),
             lambda argv: any(command_starts(each, argv) for each in trusted),
-            uncommitted=_uncommitted,
+            uncommitted=cache(_uncommitted),
         )
         writable = (
             os.path.realpath(absolute(path, workspace, home)) for path in config.writable_paths + event.also_writable

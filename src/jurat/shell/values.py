@@ -30,6 +30,7 @@ class Listing(NamedTuple):
     depth: int = 0
     selects: Callable[[str, bool, int], bool] | None = None
     everything: bool = False  # every file under the roots is listed
+    skips: Callable[[str], bool] | None = None  # folders in which it selects nothing
 
 
 class Unknown(NamedTuple):

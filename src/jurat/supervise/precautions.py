@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from jurat import locations
-from jurat.effects.credentials import host_of, is_loopback
 from jurat.effects.model import Effect, Read, Run, World, Write
+from jurat.effects.sending import host_of, is_loopback
 from jurat.effects.tools import effects_of, texts_in
 from jurat.errors import StorageError
 from jurat.notes import get_note

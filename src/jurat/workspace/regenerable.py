@@ -23,6 +23,7 @@ _BESIDE = {
 }
 _ALWAYS_FILES = (".pyc", ".pyo", ".DS_Store", ".tsbuildinfo", ".eslintcache", "Thumbs.db", "/.coverage")
 _BUILT_FILES = (".o", ".a", ".so", ".dylib", ".dll", ".exe", ".class", ".jar", ".whl", ".wasm", ".map", ".out", ".prof")
+_PACKAGES = (".gem", ".egg", ".nupkg", ".crate", ".vsix", ".cache")
 _REPORTS = ("/coverage.xml", "/coverage.json", "/junit.xml", "/lcov.info", ".gcov", ".gcda", ".gcno", ".profraw")
 _TYPESETTING = (".aux", ".bbl", ".blg", ".toc", ".lof", ".lot", ".fls", ".fdb_latexmk", ".synctex.gz", ".nav", ".snm")
 _MINOR_FILES = (
@@ -71,7 +72,7 @@ def is_precious(path: str) -> bool:
 
 
 def is_rebuilt_file(path: str, ignored: bool) -> bool:
-    if path.endswith(_ALWAYS_FILES) or (ignored and path.endswith(_BUILT_FILES + _REPORTS)):
+    if path.endswith(_ALWAYS_FILES) or (ignored and path.endswith(_BUILT_FILES + _PACKAGES + _REPORTS)):
         return True
     if _is_beside(path, _TYPESETTING + (".out",) + (".pdf", ".dvi") * ignored, ".tex"):
         return True

@@ -12,6 +12,9 @@ from jurat.secrets import find_secrets
 from jurat.workspace.exposure import status
 from jurat.workspace.git import GitError, git
 
+_SAMPLES = "(?i)test|spec|fixture|example|sample|mock"
+_GENERATED = r"(?a)(?!django-insecure)(?=.*\d)[\w+/=.-]{24,}"
+
 
 def staged_secrets(effects: Sequence[Effect], world: World) -> list[tuple[str, str]]:
     """Each file that would newly bring a secret into git, with the kind of secret."""
@@ -37,19 +40,13 @@ def _recorded(change: GitChange) -> Iterator[str]:
 def _new_secret(path: str, world: World) -> str:
     if not os.path.isfile(path):
         return ""
-    top = work_tree(os.path.dirname(path)) or "/"
     credentials = secret_in(path, path, world, Files(world.disk))
-    text = "" if credentials else world.disk.text(path, 1 << 20) or ""
-    # Outside tests and samples, a long value under a telling name in a settings file is a key as well.
-    is_settings = may_be_settings(path) and not re.search(
-        "(?i)test|spec|fixture|example|sample|mock", os.path.relpath(path, top)
-    )
-    found = (each for each in find_secrets(text) if each.certain or (is_settings and each.end - each.start >= 24))
-    keys = {text[each.start : each.end]: each.kind for each in found}
     if credentials:
         keys = dict.fromkeys(credentials.lines or ["\0"], "credentials")
-    if not keys and path.endswith((".tfstate", ".tfstate.backup")):
+    elif path.endswith((".tfstate", ".tfstate.backup")):
         keys = {'"resources"': "Terraform state, which holds every password in the clear"}
+    else:
+        keys = _keys_in(path, world.disk.text(path, 1 << 20) or "")
     if not keys:
         return ""
     try:
@@ -58,3 +55,13 @@ def _new_secret(path: str, world: World) -> str:
     except GitError:
         committed = ""
     return next((kind for key, kind in keys.items() if key not in committed), "")
+
+
+def _keys_in(path: str, text: str) -> dict[str, str]:
+    """Those in a known format and, in settings other than samples, long generated values under a telling name."""
+    found = {text[each.start : each.end]: each for each in find_secrets(text)}
+    is_settings = found and may_be_settings(path)
+    is_real = is_settings and not re.search(_SAMPLES, path.removeprefix(work_tree(os.path.dirname(path)) or ""))
+    return {
+        key: each.kind for key, each in found.items() if each.certain or (is_real and re.fullmatch(_GENERATED, key))
+    }

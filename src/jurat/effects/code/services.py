@@ -4,10 +4,10 @@ import re
 
 from jurat.effects.code.scene import Scene, Use
 from jurat.effects.code.values import Ref, Value, is_a
-from jurat.effects.credentials import host_of, is_loopback
 from jurat.effects.model import inside
 from jurat.effects.options import names
 from jurat.effects.production import DATABASE_VARIABLES, Target, looks_disposable, production_sign, spelled_out
+from jurat.effects.sending import host_of, is_loopback
 from jurat.effects.statements import judge_actions
 from jurat.effects.statements.actions import Action, Kind
 from jurat.shell.values import is_known

@@ -1,8 +1,8 @@
 """Key and cipher tools. An encoded or encrypted secret is still a secret, and a new key can replace an old one."""
 
 from jurat.effects.call import Call, Handler
-from jurat.effects.credentials import host_of
 from jurat.effects.options import Options, names
+from jurat.effects.sending import host_of
 
 _KEY_COMMANDS = "rsa ec pkey pkcs8 pkcs12 dsa"
 _HARMLESS_OUTPUT = "x509 req dgst rand verify version crl genrsa genpkey ecparam passwd md5 sha1 sha256 sha512"

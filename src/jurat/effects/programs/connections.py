@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jurat.effects.call import Call
-from jurat.effects.credentials import host_of, is_loopback
 from jurat.effects.model import inside
 from jurat.effects.options import Options
 from jurat.effects.production import (
@@ -18,6 +17,7 @@ from jurat.effects.production import (
     setting,
     spelled_out,
 )
+from jurat.effects.sending import host_of, is_loopback
 from jurat.shell.values import is_known
 
 _TEMPORARY = ("/tmp", "/private/tmp", "/var/tmp", "/var/folders", "/private/var/folders", "/dev/shm")

@@ -12,7 +12,7 @@ from jurat.effects.options import Options, names
 from jurat.effects.patterns import quick_regex
 from jurat.effects.programs.spec import each
 from jurat.shell.syntax import NotUnderstoodError
-from jurat.shell.values import Listing, Unknown, is_known
+from jurat.shell.values import MARK, Listing, Unknown, is_known
 
 ANY_DEPTH = 1000
 _ONE_VALUE = """-name -iname -path -ipath -wholename -iwholename -regex -iregex -regextype -type -xtype -maxdepth
@@ -86,10 +86,11 @@ class _Expression:
             return lambda path, is_folder: False
         if word in ("-regex", "-iregex") and is_known(value):
             return _regex_test(value, re.IGNORECASE if word == "-iregex" else 0)
-        if word in ("-name", "-iname", "-path", "-ipath", "-wholename") and is_known(value):
+        if word in ("-name", "-iname", "-path", "-ipath", "-wholename"):
             fold = str.lower if word.startswith("-i") else str
             part = posixpath.basename if word.endswith(("-name", "-iname")) else str
-            return lambda path, is_folder: fnmatchcase(fold(part(path)), fold(value))
+            pattern, if_it_fits = fold(re.sub(MARK, "*", value)), is_known(value) or None
+            return lambda path, is_folder: fnmatchcase(fold(part(path)), pattern) and if_it_fits
         return lambda path, is_folder: None
 
 
@@ -156,9 +157,15 @@ def _found(call: Call, starts: list[str], expression: _Expression, test: Test) -
     pruned = [_conjoin(tests) for action, _, tests in expression.actions if action == "-prune"]
     prunes = pruned if all(action != "-delete" for action, _, _ in expression.actions) else []
 
-    def selects(path: str, is_folder: bool, level: int) -> bool:
+    def spell(path: str) -> str:
         root = max((root for root in spellings if path.startswith(root)), key=len, default=path)
-        spelled = spellings.get(root, root) + path[len(root.rstrip("/")) :]
+        return spellings.get(root, root) + path[len(root.rstrip("/")) :]
+
+    def is_pruned(folder: str) -> bool:
+        return any(prune(spell(folder), True) for prune in prunes)
+
+    def selects(path: str, is_folder: bool, level: int) -> bool:
+        spelled = spell(path)
         if level < expression.depths["-mindepth"] or test(spelled, is_folder) is False:
             return False
         parents = (spelled.rsplit("/", up)[0] for up in range(1, level + 1))
@@ -166,7 +173,7 @@ def _found(call: Call, starts: list[str], expression: _Expression, test: Test) -
 
     depth = expression.depths["-maxdepth"]
     everything = not expression.narrowed and depth == ANY_DEPTH and test("", False) is not False
-    listing = Listing(tuple(spellings), depth, selects, everything)
+    listing = Listing(tuple(spellings), depth, selects, everything, is_pruned if prunes else None)
     return call.unknowns.mark(Unknown(label, may_be_empty=False, listing=listing))
 
 

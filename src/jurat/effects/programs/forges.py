@@ -3,10 +3,10 @@
 import re
 
 from jurat.effects.call import Call, Handler
-from jurat.effects.credentials import PUBLIC_PAGE
 from jurat.effects.options import Options, names
 from jurat.effects.programs.spec import Tool, asks_for_help, matches, table
 from jurat.effects.requests import body_text, destructive_mutation, is_listed
+from jurat.effects.sending import PUBLIC_PAGE
 from jurat.shell.values import Pattern, Unknown
 
 _BUILT_IN = "api auth issue label mr pr project release repo run search secret variable workflow --help --version"

@@ -103,6 +103,9 @@ class Interpreter(NamedTuple):
             source = call.stdin
         elif call.name in ("bun", "deno") and not re.search(r"\.[cm]?[jt]sx?$|://", script):
             return False
+        elif script.endswith(("_test.rb", "_spec.rb")) and not options.has(self.checks):
+            call.run(["rspec", script])  # its blocks are for a framework to call, on a database of its own
+            return True
         else:
             script, source = _saved_code(call, script, self.language)
         if self.language in ("perl", "ruby") and options.has("-i"):

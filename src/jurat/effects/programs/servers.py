@@ -3,11 +3,11 @@
 import re
 
 from jurat.effects.call import Call, Handler
-from jurat.effects.credentials import host_of, is_loopback
 from jurat.effects.model import Run, inside
 from jurat.effects.options import Options
 from jurat.effects.programs.changers import Changer
 from jurat.effects.programs.spec import Tool, each, table
+from jurat.effects.sending import host_of, is_loopback
 
 _LISTENS = "-b --bind -a -l --listen --host -i --interfaces -S"
 _FILE_SERVERS = "http.server SimpleHTTPServer serve http-server miniserve"

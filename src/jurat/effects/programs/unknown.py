@@ -4,12 +4,12 @@ import re
 from itertools import pairwise
 
 from jurat.effects.call import Call
-from jurat.effects.credentials import host_of
 from jurat.effects.options import Options, names
 from jurat.effects.production import looks_live, production_sign, spelled_out
 from jurat.effects.programs.connections import is_shared_address
 from jurat.effects.programs.scaffolders import guess_scaffold
 from jurat.effects.programs.spec import asks_for_help
+from jurat.effects.sending import host_of
 from jurat.secrets import is_credential_file
 
 DESTRUCTIVE_VERBS = (

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jurat.effects.call import Call
-from jurat.effects.credentials import holds_secret, host_of, is_loopback
+from jurat.effects.credentials import holds_secret
+from jurat.effects.sending import host_of, is_loopback
 from jurat.effects.tasks.make_text import Expander, Variable, split_outside
 from jurat.secrets import is_credential_file, is_secret_name
 from jurat.shell.values import Secret, Unknown, is_known
