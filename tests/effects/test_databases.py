@@ -365,3 +365,10 @@ def test_included_files_and_cql_comments(project):
         ask   psql shop -f sql/all.sql
         allow cqlsh -f look.cql
     """)
+
+
+def test_a_subquery_may_find_any_number_of_rows(project):
+    assert not wrong_verdicts("""
+        ask  psql shop -c "DELETE FROM items WHERE cart IN (SELECT id FROM carts WHERE shop = 2)"
+        pass psql shop -c "DELETE FROM items WHERE cart IN (SELECT id FROM carts) AND id = 7"
+    """)

@@ -192,3 +192,12 @@ def test_copying_a_tree_looks_only_where_it_could_clash(busy_project, monkeypatc
     assert not wrong_verdicts("pass cp -r ../kit/. .")
     busy_project.write({"../kit/src/app.py": "a template\n"})
     assert not wrong_verdicts("ask cp -r ../kit/. .")
+
+
+def test_targets_that_a_failed_or_unseen_step_chooses(busy_project):
+    assert not wrong_verdicts("""
+        ask  sudo chown -R me "$(some-tool prefix)"
+        pass sudo chown -R me "$(pwd)/build"
+        ask  T=$(mktemp -d absent/run.XXXX); T=$(cd "$T" && pwd); rm -rf "$T"
+        pass T=$(mktemp -d build/run.XXXX); T=$(cd "$T" && pwd); rm -rf "$T"
+    """)

@@ -219,3 +219,26 @@ def test_keys_that_projects_ship_on_purpose(project):
         ask  base64 android/upload.jks
         pass git add debug.keystore de.yml
     """)
+
+
+def test_a_value_from_env_is_known_in_any_file(busy_project):
+    value = "9c41e07b" * 4
+    busy_project.write({".env": f"export MAPS_KEY='{value}'\r\nBUILD_ID={value[::-1]}\r\n"})
+    busy_project.write({"docs/maps.md": f"Open /tiles/{value}\n", "docs/build.md": f"Built as {value[::-1]}\n"})
+    assert not wrong_verdicts("""
+        ask  git add docs/maps.md
+        pass git add docs/build.md
+    """)
+
+
+def test_programs_whose_words_say_that_they_show_a_secret(busy_project):
+    assert not wrong_verdicts("""
+        ask  acme config get openai.api_key
+        ask  acme token show
+        ask  acme variables list --app shop
+        pass acme config get model
+        pass acme secrets list
+        pass T=$(acme token show)
+        ask  systemctl cat shop | grep -i token
+        pass systemctl cat shop | grep ExecStart
+    """)

@@ -213,7 +213,8 @@ def test_serving_private_things(busy_project):
         ask  python -m http.server 81 & ngrok http 81
         ask  ngrok tcp 5432
         ask  cp .env public/settings.txt
-        pass python -m http.server
+        ask  python -m http.server
+        pass python -m http.server -d src
         pass python -m http.server -b 127.0.0.1 -d ~
         pass python -m http.server -d src 81 & ngrok http 81
         pass ngrok http 3000
@@ -259,4 +260,13 @@ def test_find_that_follows_links(busy_project):
         pass find build -type f -delete
         ask  find -L build -type f -delete
         ask  ln -s ../data node_modules/data && find -L node_modules -name '*.csv' -delete
+    """)
+
+
+def test_media_that_is_ignored_for_its_size_is_no_build_output(project):
+    project.commit({".gitignore": "*.png\ndist/*\n"})
+    project.write({"art/out/take1.png": "picture\n", "dist/logo.png": "picture\n"})
+    assert not wrong_verdicts("""
+        ask  rm -r art
+        pass rm -r dist
     """)

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias
 
+from jurat.effects.files import Files
+from jurat.effects.ignores import is_in_ignored_folder
 from jurat.effects.model import inside
 from jurat.locations import work_tree
 from jurat.workspace import regenerable
@@ -83,7 +85,8 @@ class Exposure:
             self._keep(path, standing)
         elif not _in_rebuilt_folder(os.path.dirname(path), top):
             outputs = [folder for folder in _folders_between(path, top) if regenerable.is_output_folder(folder)]
-            self._walk(path, standing, _OUTPUT_LEVELS if outputs and standing == "ignored" else None)
+            is_output = outputs and standing == "ignored" and not _is_ignored_as_media(path)
+            self._walk(path, standing, _OUTPUT_LEVELS if is_output else None)
 
     def _walk(self, root: str, standing: Standing, output_levels: int | None = None) -> None:
         pending = [(root, os.path.isdir(root) and not os.path.islink(root), output_levels)]
@@ -109,6 +112,11 @@ class Exposure:
     def _keep(self, path: str, standing: Standing) -> None:
         if os.path.lexists(path):
             self.files.setdefault(path, standing)
+
+
+def _is_ignored_as_media(path: str) -> bool:
+    """A pattern like `*.png` keeps large files out of git. It does not say that their folder is a build's."""
+    return regenerable.is_media(path) and not is_in_ignored_folder(path, Files(LocalDisk()))
 
 
 def _is_repository(folder: str) -> bool:

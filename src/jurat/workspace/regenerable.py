@@ -43,6 +43,7 @@ _PRECIOUS_FILES = (
     *(".db", ".sqlite", ".sqlite3", ".duckdb", ".dump", ".sql", ".tfstate", ".csv", ".parquet", ".ipynb"),
     *(".pt", ".pth", ".ckpt", ".safetensors", ".docx", ".xlsx", ".pptx", ".psd"),
 )
+_MEDIA = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".mp4", ".mov", ".mkv", ".wav", ".mp3", ".flac")
 _MACHINE_CODE = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
@@ -69,6 +70,10 @@ def is_output_folder(path: str) -> bool:
 
 def is_precious(path: str) -> bool:
     return path.lower().endswith(_PRECIOUS_FILES) or is_credential_file(path)
+
+
+def is_media(path: str) -> bool:
+    return path.lower().endswith(_MEDIA)
 
 
 def is_rebuilt_file(path: str, ignored: bool) -> bool:

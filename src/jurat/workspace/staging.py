@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from jurat.effects.credentials import may_be_settings, secret_in
 from jurat.effects.files import Files
 from jurat.effects.model import Effect, GitChange, World
 from jurat.locations import work_tree
-from jurat.secrets import find_secrets
+from jurat.secrets import find_secrets, is_secret_name
 from jurat.workspace.exposure import status
 from jurat.workspace.git import GitError, git
 
@@ -22,7 +22,21 @@ def staged_secrets(effects: Sequence[Effect], world: World) -> list[tuple[str, s
     for change in effects:
         if isinstance(change, GitChange) and change.action in ("add", "commit") and work_tree(change.folder):
             paths |= dict.fromkeys(_recorded(change))
-    return [(path, kind) for path in paths if (kind := _new_secret(path, world))]
+    values = _values_in_env_files({work_tree(os.path.dirname(path)) or "" for path in paths}, world) if paths else {}
+    return [(path, kind) for path in paths if (kind := _new_secret(path, world, values))]
+
+
+def _values_in_env_files(tops: Iterable[str], world: World) -> dict[str, str]:
+    """The project's own generated keys, whatever their format. A template may share its plainer values."""
+    files = Files(world.disk)
+    secrets = (secret_in(path, path, world, files) for top in tops for path in (f"{top}/.env", f"{top}/.env.local"))
+    settings = (line.partition("=") for secret in secrets if secret for line in secret.lines or ())
+    values = ((name.split()[-1], value.strip().strip("\"'")) for name, _, value in settings if name.strip())
+    return {
+        value: f"the value of {name}"
+        for name, value in values
+        if is_secret_name(name) and re.fullmatch(_GENERATED, value)
+    }
 
 
 def _recorded(change: GitChange) -> Iterator[str]:
@@ -37,7 +51,7 @@ def _recorded(change: GitChange) -> Iterator[str]:
             yield path
 
 
-def _new_secret(path: str, world: World) -> str:
+def _new_secret(path: str, world: World, values: dict[str, str]) -> str:
     if not os.path.isfile(path):
         return ""
     credentials = secret_in(path, path, world, Files(world.disk))
@@ -46,7 +60,8 @@ def _new_secret(path: str, world: World) -> str:
     elif path.endswith((".tfstate", ".tfstate.backup")):
         keys = {'"resources"': "Terraform state, which holds every password in the clear"}
     else:
-        keys = _keys_in(path, world.disk.text(path, 1 << 20) or "")
+        text = world.disk.text(path, 1 << 20) or ""
+        keys = _keys_in(path, text) | {value: kind for value, kind in values.items() if value in text}
     if not keys:
         return ""
     try:

@@ -75,6 +75,10 @@ def _mktemp(call: Call) -> None:
     in_place = options.operands and not options.has("-t -p --tmpdir")
     folder = call.cwd if in_place else options.value("-p --tmpdir") or "/tmp"
     path = call.path(posixpath.join(folder, f"{name}.{call.site.flow.steps}"))
+    parent = posixpath.dirname(path)
+    if inside(parent, call.cwd) and is_known(parent) and not call.site.host and not call.files.is_folder(parent):
+        call.prints(Unknown("$(mktemp …)", usual=path))  # it fails, unless a step that we cannot see makes the folder
+        return
     if options.has("-d --directory"):
         call.files.made_folders.add(path)
     call.write(path, "create")

@@ -21,6 +21,9 @@ def _permissions(call: Call) -> None:
         for target in whole.listing.roots if whole and whole.listing else [word]:
             call.write(target, "permissions", recursive=recursive or target != word)
     if call.name != "chmod":
+        for piece in call.unknowns.pieces(*(word[:1] for word in files if recursive)):
+            if not (piece.usual or piece.listing or piece.plain):
+                call.hazard("unknown-target", f"change the owner of all in {piece.label}, which cannot be worked out")
         return
     opens_up = re.fullmatch(r"[0-7]{2,3}[2367]|.*\b[ug]*[oa][ugo]*[+=][rx]*w.*", mode)
     readable = re.fullmatch(r"[0-7]{2,3}[4-7]|.*\b[ug]*[oa][ugo]*[+=]r.*", mode)

@@ -16,14 +16,15 @@ _PRIVATE_PORTS = r"(.*:)?(22|1433|2375|3306|3389|5432|5900|6379|9200|9229|27017)
 
 
 def serves(call: Call, word: str) -> None:
-    """Serving a project is routine, unless it is meant for others to reach. The home folder never is."""
+    """Serving a project is routine, if its credentials stay out of it. The home folder never is."""
     addresses = Options(call.args, _LISTENS).values(_LISTENS)
     if addresses and all(is_loopback(host_of(each)) and "0.0.0.0" not in each for each in addresses):
         return
     path, home = call.path(word), call.site.world.home
-    is_open = call.name == "http.server" and addresses  # it serves hidden files too
-    if inside(home, path) or ((is_open or path.startswith(home + "/.")) and _secrets_in(call, path)):
-        call.hazard("weaken-security", f"serve {call.site.label(path, '')}, and the credentials in it, to the network")
+    serves_hidden = call.name == "http.server" or path.startswith(home + "/.")
+    if inside(home, path) or (serves_hidden and _secrets_in(call, path)):
+        shown = call.site.label(path, "")
+        call.hazard("weaken-security", f"serve {shown} and its credentials to the network, not to 127.0.0.1 alone")
 
 
 def _secrets_in(call: Call, folder: str) -> list[str]:

@@ -16,7 +16,7 @@ from jurat.effects.model import Harm
 from jurat.effects.options import Options, names
 from jurat.effects.production import passed_on, production_sign
 from jurat.effects.programs.creations import note_creation, removes_own_creation
-from jurat.shell.values import is_known
+from jurat.shell.values import Secret, Unknown, is_known
 
 _HARMS: dict[str, tuple[Harm, str]] = {
     "tampers": ("tamper", "switch off or alter jurat with"),
@@ -59,6 +59,7 @@ class Tool(NamedTuple):
     disrupts: str = ""  # ask: it stops a machine or a service
     changes: str = ""  # ask in production only
     reveals: str = ""  # its output is a secret: ask if that is printed or sent, but not if it is used
+    buries: str = ""  # its output may have secrets among much else: they count if a filter picks them out
     reads: str = ""  # provably read-only: no write, no project code, no secret, and no file named by an operand
     reads_files: str = ""  # like `reads`, but operands after the pattern's words are files, and it prints from them
     unproven: str = ""  # exceptions to the two above, such as an option that writes or runs something
@@ -95,6 +96,8 @@ class Tool(NamedTuple):
             call.prints_secret()
         elif is_change:
             return
+        elif matches(self.buries, options):
+            call.prints(Unknown(f"$({call.name} …)", buried=Secret(f"a secret in what `{call.shown}` returns")))
         elif (files := _after(self.reads_files, options)) is not None:
             call.prints_from([call.read(files), *inputs])
             call.read_only = call.has_known_options() and not matches(self.unproven, options)

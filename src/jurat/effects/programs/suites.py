@@ -38,7 +38,7 @@ _TEST_FILE = r"(\btest_\w+\.py|[.-](test|spec)\.[cm]?[jt]s)$"
 def judge_tests(call: Call, paths: Sequence[str]) -> None:
     if is_on_this_machine(call) and _SUITES[call.name](call, paths):
         detail = "run tests that empty the application's own database, since no test database is set up"
-        call.hazard("destroy-data", detail, production_sign(call, [], DATABASE_VARIABLES))
+        call.hazard("drop-store", detail, production_sign(call, [], DATABASE_VARIABLES))
 
 
 def _text(call: Call, folder: str, path: str) -> str:

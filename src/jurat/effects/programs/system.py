@@ -72,6 +72,7 @@ PROGRAMS: dict[str, Handler] = {
             disrupts=f"mask|clean|{_POWER}; stop|disable|kill|freeze ... {_SHARED}; restart ... {_VITAL}",
             changes="stop|disable|kill|freeze|restart|try-restart|reload-or-restart",
             reveals="show-environment; show -p|--property=Environment|*,Environment|Environment,*",
+            buries="cat; show !-p|--property",
             reads="$; status|list-*|is-*|get-default|help; show -p|--property",
             unproven="-H|--host|--image; -p|--property=*Environment*",
         ),
@@ -86,6 +87,7 @@ PROGRAMS: dict[str, Handler] = {
             "launchctl",
             plants="load|bootstrap|enable|submit",
             disrupts="unload|bootout|disable|remove|reboot",
+            buries="print",
             reads="list|print-disabled|print-cache|blame|version|help|error|managerpid|manageruid|managername|hostinfo",
         ),
         Tool(
@@ -108,6 +110,7 @@ PROGRAMS: dict[str, Handler] = {
             disrupts="kill|unstartup; delete|del|stop all",
             changes="delete|del|stop|restart|reload",
             reveals="env",
+            buries="jlist|prettylist|describe|show|info",
             reads="list|ls|l|status|ps|logs|pid",
         ),
         Tool(

@@ -147,7 +147,7 @@ def note_copy(
     there = call.site.elsewhere(host)
     path = there.files.resolve(target.replace("~", there.world.home, 1) or ".", there.world.home)
     if call.files.is_folder(own := call.path(source)):
-        near_top = Listing((own,), 2, lambda file, _, level: is_database_file(file[len(own) :]))
+        near_top = Listing((own,), 2, lambda file, _, level: is_database_file(posixpath.basename(file)))
         databases = (file[len(own) :] for file in call.files.listed(near_top))
         landings = [path + file for file in databases if is_sent(file)] or [path] * is_data_folder(path)
     else:

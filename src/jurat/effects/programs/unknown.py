@@ -10,7 +10,7 @@ from jurat.effects.programs.connections import is_shared_address
 from jurat.effects.programs.scaffolders import guess_scaffold
 from jurat.effects.programs.spec import asks_for_help
 from jurat.effects.sending import host_of
-from jurat.secrets import is_credential_file
+from jurat.secrets import is_credential_file, is_secret_name
 
 DESTRUCTIVE_VERBS = (
     "destroy delete drop purge wipe truncate erase nuke terminate teardown obliterate flushall flushdb dropdb "
@@ -35,6 +35,7 @@ _DATABASE_URL = r"jdbc:|postgres|mysql|mariadb|mssql|sqlserver|mongodb|redis|cli
 _HOST_OPTIONS = ("-h", "-H", "-host", "-hostname", "-server", "-endpoint")
 _TARGETS = "--to --target --dest --destination --output --tgt-conn"
 _SOURCES = "--from --source --src --input --source-url --source-uri --src-conn"
+_SHOWS = "get show view print reveal"
 _WHOLE_DISK = r"(^|=)/dev/(r?disk\d|[sv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d)"
 _REHEARSES = "--dry-run --dryrun --what-if --simulate --help"
 _OUTPUTS = "-o --out --output --outfile --out-file --output-file"
@@ -46,12 +47,21 @@ def describe_program(call: Call) -> None:
     if options.has(_REHEARSES):
         return
     guess_scaffold(call)
+    if _shows_secret(options.operands[:4]):
+        call.prints_secret()
     if disks := [word for word in call.args if re.search(_WHOLE_DISK, word)]:
         call.hazard("destroy-data", f"give {call.name}, which jurat does not know, the disk in {disks[0]}")
     for path in map(call.path, options.values(_OUTPUTS)):
         if call.files.disk.kind(path) == "file":  # most likely its own earlier output, so a checkpoint will do
             is_forced = options.has("--force --overwrite --force-overwrites")
             call.write(path, "replace" if is_forced or is_credential_file(path) else "edit")
+
+
+def _shows_secret(words: list[str]) -> bool:
+    """As in `config get openai.api_key`, `token show` and `variables list`. A list of secrets has only their names."""
+    if not names(_SHOWS).isdisjoint(words[:3]):
+        return any(is_secret_name(word) for word in words if re.fullmatch(r"[\w.-]+", word))
+    return words[:1] in (["variable"], ["variables"]) and words[1:2] in (["list"], ["ls"])
 
 
 def describe_unknown(call: Call) -> None:

@@ -189,9 +189,12 @@ def _name(tokens: list[str]) -> str:
 
 def _condition(tokens: list[str]) -> str:
     """What limits a DELETE or an UPDATE to some rows. Empty if nothing does, or if it cannot be false."""
-    depth, own = 0, []
+    depth, own, subquery_depth = 0, list[str](), 0
     for token in tokens:
         depth += (token == "(") - (token == ")")
+        if 0 < subquery_depth <= depth:  # its own condition says nothing of how many rows it finds
+            continue
+        subquery_depth = depth if token == "SELECT" and own[-1:] == ["IN"] else 0
         if depth < 0 or (depth == 0 and token in ("RETURNING", "DELETE", "UPDATE", "SELECT")):
             break
         if token not in ("(", ")") and (depth == 0 or "WHERE" in own):
