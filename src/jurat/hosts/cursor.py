@@ -63,14 +63,14 @@ def _write(given: Payload, root: str) -> ToolCall:
     """Cursor reports an edit as a write of the whole new text. One that keeps most lines is taken for an edit."""
     from jurat.pipeline.event import MAX_INPUT_BYTES
     from jurat.workspace.disk import LocalDisk
+    from jurat.workspace.stakes import is_edit
 
     path, content = given["file_path"], given.get("content", given.get("contents"))
     if content is None and "new_string" in given:
         return "Edit", dict(given)
     if isinstance(path, str) and isinstance(content, str):
         present = LocalDisk().text(os.path.join(root, path), MAX_INPUT_BYTES) or ""
-        lines = set(filter(str.strip, present.splitlines()))
-        if lines and 2 * len(lines.intersection(content.splitlines())) >= len(lines):
+        if present.strip() and is_edit(present, content):
             return "Edit", {"file_path": path, "old_string": present, "new_string": content}
     return "Write", {"file_path": path, "content": content}
 

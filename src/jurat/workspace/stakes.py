@@ -74,10 +74,12 @@ def _destroys(effect: Delete | Write, zones: Zones) -> bool:
 def _keeps_most(write: Write) -> bool:
     """Whether new content is an edit of the old: it keeps half of its lines, or every line of a credential file."""
     old = LocalDisk().text(write.path, 1 << 23) if write.content else None
-    if old is None or write.content is None:
-        return False
-    before, after = (Counter(filter(None, map(str.strip, text.splitlines()))) for text in (old, write.content))
-    return (before & after).total() >= before.total() * (1 if is_credential_file(write.path) else 0.5)
+    return old is not None and is_edit(old, write.content or "", 1 if is_credential_file(write.path) else 0.5)
+
+
+def is_edit(old: str, new: str, share_kept: float = 0.5) -> bool:
+    before, after = (Counter(filter(None, map(str.strip, text.splitlines()))) for text in (old, new))
+    return (before & after).total() >= before.total() * share_kept
 
 
 def _is_saved(path: str, standing: Standing, saved: Iterable[Saved]) -> bool:
