@@ -34,8 +34,8 @@ def shell(text):
 
 
 def patch(text):
-    from jurat.errors import InputError
     from jurat.effects.patches import calls_in
+    from jurat.errors import InputError
     from jurat.recipes.review import review_patch
 
     for read in (calls_in, review_patch):
