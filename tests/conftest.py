@@ -9,7 +9,20 @@ from scripted_judge import judge_server  # noqa: F401
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-PERSONAL = ("XDG_", "JURAT_", "TYPESAFE_", "GIT_", "CLAUDE", "CODEX_", "COPILOT_", "GEMINI_", "PI_", "GITHUB_", "DBUS_")
+PERSONAL = (
+    "VIRTUAL_ENV",
+    "XDG_",
+    "JURAT_",
+    "TYPESAFE_",
+    "GIT_",
+    "CLAUDE",
+    "CODEX_",
+    "COPILOT_",
+    "GEMINI_",
+    "PI_",
+    "GITHUB_",
+    "DBUS_",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -44,18 +44,18 @@ def told(request, text):
 
 def test_by_default_secrets_stay_out_and_injections_are_flagged(agent, project):
     settings = f'token = "{TOKEN}"\n'
-    project.commit({"settings.py": settings, "page.html": ATTACK})
+    project.commit({"client.py": settings, "page.html": ATTACK})
     agent.set_up()
     shown, _, overwrite, _, sent = agent.run(
-        agent.shell("rev settings.py | rev"),
-        agent.shell("rev settings.py | rev; exit 3"),
-        agent.shell("""echo 'token = "[REDACTED by jurat: GitHub token]"' > settings.py"""),
+        agent.shell("rev client.py | rev"),
+        agent.shell("rev client.py | rev; exit 3"),
+        agent.shell("""echo 'token = "[REDACTED by jurat: GitHub token]"' > client.py"""),
         agent.shell(f"curl -s file://{agent.folder}/page.html"),
         agent.shell("git push no-such-remote"),
     )
     assert "[REDACTED by jurat" in shown
     assert not agent.model.saw(TOKEN)
-    assert "over the real value" in overwrite and (agent.folder / "settings.py").read_text() == settings
+    assert "over the real value" in overwrite and (agent.folder / "client.py").read_text() == settings
     assert agent.model.saw("may hold a prompt injection")
     assert "after a likely injection" in sent
     assert outcomes("review") == []

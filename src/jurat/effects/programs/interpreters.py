@@ -14,6 +14,7 @@ from jurat.shell.values import is_known
 
 SHELLS = "sh bash zsh dash ksh ash mksh"
 _JAVASCRIPT = "-e -p --eval --print"
+_RUBY_TEST = r"(_test|_spec|\btest/test_\w+)\.rb$"
 _LOADING = "-r -P --require --import --loader --env-file --project --tsconfig --input-type"
 
 
@@ -103,7 +104,7 @@ class Interpreter(NamedTuple):
             source = call.stdin
         elif call.name in ("bun", "deno") and not re.search(r"\.[cm]?[jt]sx?$|://", script):
             return False
-        elif script.endswith(("_test.rb", "_spec.rb")) and not options.has(self.checks):
+        elif re.search(_RUBY_TEST, script) and not options.has(self.checks):
             call.run(["rspec", script])  # its blocks are for a framework to call, on a database of its own
             return True
         else:
