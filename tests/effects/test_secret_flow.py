@@ -153,3 +153,17 @@ def test_what_is_shown_to_others_in_passing(busy_project):
         ask  env | sed 's/^\(NPM_TOKEN\)=.*/\1=hidden/'
         pass env | grep -i token | sed -E 's/(TOKEN)=.*/\1=hidden/'
     """)
+
+
+def test_pretty_printers_show_what_they_are_given(busy_project):
+    busy_project.write({"secrets.json": '{"key": "made up"}', "package.json": "{}"})
+    assert not wrong_verdicts("""
+        allow python3 -m json.tool --indent 2 package.json
+        allow cat package.json | python -m json.tool
+        ask   cat secrets.json | python -m json.tool
+        ask   python -m json.tool package.json notes.md
+        ask   pygmentize -l sh .env
+        pass  glow README.md
+    """)
+    busy_project.write({"json.py": "print('mine')\n"})
+    assert not wrong_verdicts("pass python -m json.tool package.json")

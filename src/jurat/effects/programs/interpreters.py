@@ -152,6 +152,10 @@ def _module(call: Call, argv: list[str]) -> None:
         call.run(["python", own, *argv[1:]])
     else:
         call.run(argv)
+        if call.args[:2] == ["-m", "json.tool"]:
+            from jurat.effects.code import only_reads
+
+            call.read_only = only_reads(call, "python", "import json")
 
 
 # Scripts that are a framework's command line, and are described under their own names.

@@ -70,6 +70,12 @@ def _cat(call: Call) -> None:
         call.prints_from([content])
 
 
+def _viewer(call: Call) -> None:
+    """It shows the files among its words, or its input. What else it can do is not listed, so it proves nothing."""
+    files = [word for word in Options(call.args).operands if call.files.disk.kind(call.path(word)) == "file"]
+    call.prints_from([call.read(files)])
+
+
 def _echo(call: Call) -> None:
     words, flags = list(call.args), ""
     while words and re.fullmatch(r"-[neE]+", words[0]):
@@ -177,6 +183,7 @@ PROGRAMS: dict[str, Handler] = {
     "printenv": print_environment,
     **each("dirname basename realpath readlink pwd", _path_name),
     **each("which type command", _which),
+    **each("pygmentize highlight glow rich xmllint tomlq xq jless fx gron json_pp csvlook ccat", _viewer),
     **table(
         Reader("head tail", "-n -c --lines --bytes -s --pid", "lines"),
         Reader("tac", "-s", "lines"),
@@ -195,6 +202,7 @@ PROGRAMS: dict[str, Handler] = {
         Reader("bat batcat", "-l -r -H --language --line-range --style", unproven="--pager --paging"),
         Reader("diff sdiff colordiff", "-U -C -I -x -W -L --exclude --label", inputs="-X --from-file --to-file",
                outputs="-o --output", unproven="--diff-program"),
+        Reader("json.tool", "--indent", second_is_output=True),
         Reader("tr", operands="words"),
         Reader("wc", prints="id", unproven="--files0-from"),
         Reader(f"cmp {_SUMS}", "-a -n -i", "facts"),
