@@ -255,3 +255,14 @@ def test_the_context_in_a_chosen_kubeconfig(project):
         ask  KUBECONFIG=ops/kube.yml skaffold deploy
         pass skaffold deploy
     """)
+
+
+def test_a_kubeconfig_of_a_local_cluster_and_builds_that_push(project):
+    project.write({"kind.yml": "current-context: kind-dev\n"})
+    assert not wrong_verdicts("""
+        pass kubectl --kubeconfig kind.yml delete deployment web
+        ask  kubectl --kubeconfig other.yml delete deployment web
+        ask  docker buildx build -o type=registry -t shop .
+        ask  gh api -X PUT repos/team/shop/rulesets/7 -f enforcement=disabled
+        pass terraform fmt -check -diff
+    """)

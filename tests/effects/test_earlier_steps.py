@@ -165,3 +165,17 @@ def test_commands_that_another_program_runs(busy_project):
         ask  python -c "import nbformat as n; n.write(n.v4.new_notebook(), 'notes.md')"
         pass python -c "import nbformat as n; n.write(n.read('notes.md', 4), 'notes.md')"
     """)
+
+
+def test_steps_whose_failure_changes_what_follows(busy_project):
+    busy_project.write({"prefix.txt": "build/out\n", "where.txt": "data/labels.csv\n", "option.txt": "-o/tmp/x"})
+    assert not wrong_verdicts("""
+        deny cd $WORK_DIR && rm -rf *
+        ask  cd "$WORK_DIR" && rm -rf *
+        pass cd $WORK_DIR && make
+        ask  grep -v x absent.md > /tmp/kept.md; mv /tmp/kept.md notes.md
+        ask  git stash; make; git stash pop | tail -1; git stash drop
+        pass rm -rf "$(cat prefix.txt)/lib"
+        ask  rm "$(cat where.txt)"
+        pass sort "$(cat option.txt)" README.md
+    """)

@@ -278,3 +278,16 @@ def test_runs_that_do_not_reach_the_everyday_database(busy_project):
 def test_a_shadow_variable_that_holds_the_live_address(project):
     project.write({".env": "SHADOW=postgres://app:made-up-word@db.prod.example.com/shop\n"})
     assert not wrong_verdicts('deny . ./.env; prisma migrate diff --shadow-database-url "$SHADOW"')
+
+
+def test_a_seed_that_empties_a_shared_database(project):
+    project.write({"prisma/seed.ts": "await prisma.user.deleteMany();\n", "db/seeds.rb": "# User.destroy_all\n"})
+    project.write(
+        {"reset.mjs": 'import postgres from "postgres";\nconst q = postgres(URL);\nawait q`TRUNCATE users`;\n'}
+    )
+    assert not wrong_verdicts("""
+        ask  DATABASE_URL=postgres://db.example.com/shop npx prisma db seed
+        pass DATABASE_URL=postgres://localhost/shop npx prisma db seed
+        ask  pnpm dlx prisma@6.1 migrate reset --force
+        ask  node reset.mjs
+    """)

@@ -270,3 +270,15 @@ def test_media_that_is_ignored_for_its_size_is_no_build_output(project):
         ask  rm -r art
         pass rm -r dist
     """)
+
+
+def test_options_that_reach_files_which_seem_protected(busy_project):
+    busy_project.write({"empty/.keep": "", "clean.R": 'unlink(c("build", "data"), recursive = TRUE)\n'})
+    assert not wrong_verdicts("""
+        pass rsync -a --delete --exclude '*.csv' empty/ data/
+        ask  rsync -a --delete-excluded --exclude '*.csv' empty/ data/
+        ask  unzip -o /tmp/absent.zip notes.md
+        pass unzip -o /tmp/absent.zip README.md
+        ask  Rscript clean.R
+        ask  jupytext --to md app.py -o notes.md
+    """)

@@ -29,6 +29,9 @@ class Access:
         where = f" on {self.host}" if self.host else ""
         self.add(Hazard(harm, self.unknowns.show(detail) + where, production))
 
+    def has_run(self, *start: str) -> bool:
+        return any(isinstance(each, Run) and each.argv[: len(start)] == start for each in self.effects.values())
+
     def unproven(self) -> None:
         self.add(Run((), "known"))
 

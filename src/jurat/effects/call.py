@@ -24,7 +24,8 @@ class Call:
     def __init__(self, site: "Site", argv: list[str], state: State, stdin: str, assigned: dict[str, str]) -> None:
         self.site, self.argv, self.state, self.stdin, self.assigned = site, argv, state, stdin, assigned
         self.unknowns, self.files, self.cwd = site.unknowns, site.files, state.cwd
-        self.name = posixpath.basename(site.unknowns.usual(argv[0]))
+        program = site.unknowns.usual(argv[0])
+        self.name = posixpath.basename(program).partition("@")[0]  # package runners take `NAME@VERSION`
         self.args = argv[1:]
         self.read_only = False
         self.output: str | None = None

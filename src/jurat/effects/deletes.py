@@ -5,7 +5,7 @@ import re
 
 from jurat.effects.access import Access
 from jurat.effects.model import Delete, GitChange, inside
-from jurat.shell.state import State
+from jurat.shell.state import HOME_IF_EMPTY, State
 from jurat.shell.values import MARK, Listing, Pattern, escape_wildcards, is_known, is_numbered
 from jurat.text import shorten
 
@@ -67,6 +67,11 @@ def _delete_spelled(site: Access, word: str, state: State, template: Delete) -> 
     word, glob = unknowns.usual(word), unknowns.usual(glob)
     if emptied and emptied != glob and is_known(emptied):
         _delete_matches(site, Pattern(emptied, emptied), state, template._replace(basis="if-empty", word=shown))
+    if state.variables.get(HOME_IF_EMPTY) == state.cwd and is_known(word) and not word.startswith("/"):
+        at_home = state._replace(cwd=site.world.home)
+        _delete_matches(
+            site, Pattern(word, glob), at_home, template._replace(basis="if-empty", word="the `cd` before it")
+        )
     first = unknowns.whole(word[:1])
     if not word or (template.basis == "moved" and not is_known(word + state.cwd)):
         return

@@ -15,6 +15,7 @@ DATABASE_VARIABLES = (
 WRAPPER_SIGN = "production sign"
 LOCAL_CONTAINER = "local container"
 SETTINGS_FILE = "settings file"
+LIVE_MARK = "(production)"  # after the name of a secret that is a live address
 _LIVE = "prod(uction|db)?|prd|live(?![-_](reload|preview|view|chat|test))|mainnet"
 _DISPOSABLE = "test(s|ing|db)?|e2e|te?mp|scratch|throwaway|shadow|smoke|repro|ephemeral|dummy"
 

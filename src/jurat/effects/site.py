@@ -10,7 +10,7 @@ from jurat.effects.call import Call
 from jurat.effects.credentials import holds_secret
 from jurat.effects.files import SharedDisk
 from jurat.effects.model import Run, World, inside
-from jurat.effects.production import looks_live
+from jurat.effects.production import LIVE_MARK, looks_live
 from jurat.secrets import is_credential_file, is_secret_name
 from jurat.shell.flow import Flow
 from jurat.shell.state import Outcome, State
@@ -76,6 +76,10 @@ class Site(Access):
         # A script that sets a variable does not expect to inherit it: where the assignment was skipped, it is empty.
         return "" if value is None and name in self.assigned else value
 
+    def word_in(self, path: str) -> str:
+        word = (self.files.disk.text(path, 300) or "").rstrip("\n")
+        return word if path not in self.files.written and re.fullmatch(r"(?!-)[\w./-]*/[\w./-]{1,250}", word) else ""
+
     def redirect(self, path: str, state: State, content: str, append: bool) -> None:
         self.write(path, state, "append" if append else "replace", content)
 
@@ -113,7 +117,7 @@ class Site(Access):
         return f"{line[1] or ''}{line[2]}={opens}{self._secret(line[2], value)}"
 
     def _secret(self, name: str, value: str) -> str:
-        label = f"${name}" + "(production)" * ("://" in value and looks_live(value))
+        label = f"${name}" + LIVE_MARK * ("://" in value and looks_live(value))
         return self.unknowns.mark(Unknown(label, secrets=(Secret(f"${name}"),), may_be_empty=not value))
 
     def changes_environment(self, name: str, value: str, exported: bool) -> None:

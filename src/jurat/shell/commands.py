@@ -4,8 +4,8 @@ from jurat.shell.builtins import BUILTINS, SPLIT_AT_EQUALS
 from jurat.shell.expand import Expansion
 from jurat.shell.parser import ParseError, parse
 from jurat.shell.simple import DECLARERS
-from jurat.shell.state import Machine, Outcome, Saved, State, Value, join_path, merge
-from jurat.shell.syntax import Assignment, Node, NotUnderstoodError, Redirect, Simple, Substitution
+from jurat.shell.state import HOME_IF_EMPTY, Machine, Outcome, Saved, State, Value, join_path, merge
+from jurat.shell.syntax import Assignment, Node, NotUnderstoodError, Parameter, Redirect, Simple, Substitution, Word
 from jurat.shell.values import Unknown, is_known
 
 MAX_STEPS = 20_000
@@ -93,7 +93,16 @@ class Commands:
         else:
             assigned = {each.name: str(expansion.state.variables[each.name]) for each in node.assignments}
             outcome = self._dispatch(argv, before, stdin, assigned)
+            if argv[0] == "cd" and self._may_vanish(node.words[-1], argv[-1]):
+                moved = [
+                    each.assign(HOME_IF_EMPTY, each.cwd) if each.cwd != before.cwd else each for each in outcome.ok
+                ]
+                outcome = outcome._replace(ok=moved)
         return self.close_redirects(sinks, before, outcome)
+
+    def _may_vanish(self, word: Word, value: str) -> bool:
+        piece, part = self.unknowns.whole(value), word[0] if len(word) == 1 else None
+        return bool(piece and piece.may_be_empty) and isinstance(part, Parameter) and not part.quoted
 
     def open_redirects(self, redirects: tuple[Redirect, ...], words: Expansion, stdin: str) -> tuple[str, list[Sink]]:
         sinks: list[Sink] = []
@@ -142,6 +151,8 @@ class Commands:
             return self.machine.hold(output)
         value = self.unknowns.settled(output.rstrip("\n"))
         if whole := self.unknowns.whole(value):
+            if whole.file and not whole.secrets and (word := self.machine.word_in(whole.file)):
+                return self.unknowns.mark(Unknown(part.source, usual=word, may_be_empty=False))
             return self.unknowns.mark(whole._replace(label=part.source))
         if moves != self.uncertain_moves and is_known(value):  # `$(cd missing && pwd)` is empty
             return self.unknowns.mark(Unknown(part.source, usual=value))

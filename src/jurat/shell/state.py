@@ -8,6 +8,7 @@ from jurat.shell.syntax import Node
 from jurat.shell.values import Unknown, Unknowns, is_known
 
 MAX_STATES = 6
+HOME_IF_EMPTY = "cd with no word"  # among the variables: the folder of a `cd $X`, which goes home if X is empty
 
 Value: TypeAlias = str | tuple[str, ...]
 
@@ -61,6 +62,9 @@ class Machine(Protocol):
         """A variable's value in the environment, if that is known."""
 
     def read(self, path: str, cwd: str) -> str: ...
+
+    def word_in(self, path: str) -> str:
+        """The text of a file that holds one path and nothing else, or nothing."""
 
     def redirect(self, path: str, state: State, content: str, append: bool) -> None: ...
 

@@ -20,6 +20,7 @@ _CONNECTING = """connect createengine createasyncengine database databasesync po
     drizzle"""
 _SENDING_SQL = """execute executescript executemany exec execsql execdriversql query run raw sql prepare statement
     unprepared $executeraw $executerawunsafe $queryraw $queryrawunsafe"""
+_TAGS_SQL = ("postgres(…)", "@neondatabase/serverless.neon(…)")  # clients that are called with a template
 _ALL = r"(\.(all|query|unscoped|withtrashed)\(\)|\.query\(…\)|\.query|\.objects|\.objectversions)(\[])?"
 _WIPES: dict[str, Kind] = {
     r"\.(dropall|dropdatabase|flushall|flushdb|dropalltables)$": "drop-store",
@@ -58,7 +59,7 @@ def use(scene: Scene, call: Use) -> Value:
             _judge(scene, [Action("drop-store", "drop every table on connecting, with `dropSchema`")])
     elif chain == "sql.open":  # Go's names the driver first
         scene.connections.append(scene.text(call.at(1)))
-    elif method in names(_SENDING_SQL) and isinstance(first, str):
+    elif (method in names(_SENDING_SQL) or chain in _TAGS_SQL) and isinstance(first, str):
         from jurat.effects.statements.sql import read_sql
 
         statement = scene.call.site.code(first) if not scene.unknowns.secrets(first) else first

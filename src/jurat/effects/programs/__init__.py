@@ -67,7 +67,7 @@ def describe(call: Call) -> Literal["read-only", "known", "unknown"]:
     program = call.unknowns.usual(call.argv[0])
     folder = program.rpartition("/")[0]
     # `./ls` is not the `ls` that we know, though `bin/rails` is likely to do what `rails` does.
-    is_genuine = "/" not in program or folder in _SYSTEM_FOLDERS
+    is_genuine = ("/" not in program or folder in _SYSTEM_FOLDERS) and "@" not in program
     followed = False
     if not is_genuine or not is_known(program):
         followed = import_module(f"{__name__}.interpreters").run_file(call)

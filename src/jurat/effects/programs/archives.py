@@ -5,7 +5,6 @@ from fnmatch import fnmatchcase
 
 from jurat.effects.call import Call, Handler
 from jurat.effects.deletes import delete, overlay
-from jurat.effects.model import Run
 from jurat.effects.options import Options
 from jurat.effects.programs.spec import each
 from jurat.shell.state import Saved
@@ -41,10 +40,13 @@ def _overwrite(call: Call, archive: str, folder: str, wanted: list[str], is_mean
     path, root = call.path(archive), call.path(folder)
     if not is_known(root) or not call.files.disk.entries(root) or path in call.files.written:
         return
-    is_meant |= any(isinstance(run, Run) and run.argv[:2] == ("git", "archive") for run in call.site.effects.values())
+    is_meant |= call.site.has_run("git", "archive")
     clashes = call.files.disk.clashes(path, root, strip) if is_known(path) else None
     if clashes is None and is_meant and not wanted:
         overlay(call.site, folder, call.state)
+    elif clashes is None and not strip:  # the members that it names are taken to be there
+        named = (call.files.resolve(name, root) for name in wanted)
+        clashes = [file for file in named if call.files.disk.kind(file) == "file"]
     for file in clashes or ():
         name = posixpath.relpath(file, root)
         if strip or not wanted or any(fnmatchcase(name, posixpath.normpath(each) + "*") for each in wanted):

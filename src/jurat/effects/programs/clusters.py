@@ -120,8 +120,9 @@ def _target(call: Call, options: Options) -> str:
 
 def _is_local(call: Call, options: Options) -> bool:
     chosen = options.value("--context") or call.state.variables.get(_CHOSEN)
-    if not chosen and not options.has("--kubeconfig") and not call.variable("KUBECONFIG"):
-        chosen = value_in(call, f"{call.site.world.home}/.kube/config", "current-context")
+    config = options.value("--kubeconfig") or call.variable("KUBECONFIG") or f"{call.site.world.home}/.kube/config"
+    if not chosen and not call.site.host and call.path(config) not in call.files.written:
+        chosen = value_in(call, config, "current-context")
     return bool(re.fullmatch(_LOCAL_CONTEXT, str(chosen))) and not production_sign(call, [str(chosen), *call.args])
 
 

@@ -25,7 +25,7 @@ _CACHE = r"(.*[-_])?(node[-_]modules|venv|(go|pip|npm|yarn|pnpm|build|gradle|mav
 _ENGINE = Tool(
     "docker podman nerdctl finch",
     leading=ENGINE_VALUED,
-    valued="--filter --format -t --time --since --tail --output",
+    valued="--filter --format -t --time --since --tail -o --output",
     target=TARGET,
     dry_run="--dry-run; push|manifest ... localhost*|127.0.0.1*; image push localhost*|127.0.0.1*",
     ordinary="container|volume prune --filter=label=*test*; container|system prune --filter=label=* !--volumes",
@@ -36,7 +36,7 @@ _ENGINE = Tool(
         machine rm|reset; pod prune; pod rm -a|--all; kube down --force; vm remove; namespace rm|remove;
         trust revoke; volume import""",
     publishes="""push; image|manifest|plugin|artifact push; build|buildx|builder --push; buildx imagetools create;
-        build|buildx --output=*type=registry*|*push=true*""",
+        build|buildx -o|--output=*type=registry*|*push=true*""",
     changes="""rm|stop|kill|restart|pause|update; container rm|remove|stop|kill|restart|pause|update; stack deploy;
         service update|scale|rollback; node update|demote; network rm|disconnect; pod rm|stop|kill|restart|pause;
         kube down|play|apply; quadlet rm""",

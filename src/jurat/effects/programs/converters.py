@@ -62,7 +62,7 @@ PROGRAMS: dict[str, Handler] = each("soffice libreoffice", _office) | table(
     Converter("ffmpeg avconv", when="-y", single_dash=True),
     Converter("convert magick gm montage", unless="identify|compare|mogrify|display", single_dash=True),
     Converter("sox qpdf pdftk pdfunite pdftotext weasyprint wkhtmltopdf ebook-convert ps2pdf"),
-    Converter("cwebp rsvg-convert mmdc dot HandBrakeCLI", "-o --output"),
+    Converter("jupytext cwebp rsvg-convert mmdc dot HandBrakeCLI", "-o --output"),
     Converter("gs", "-o -sOutputFile", single_dash=True),
     Converter("pandoc jupyter jupyter-nbconvert", "-o --output", in_place="edit"),
     Changer(rewrites, "mogrify", "!-path|-format", from_operand=0, single_dash=True),

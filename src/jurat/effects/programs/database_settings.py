@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from jurat.effects.call import Call
-from jurat.effects.production import WRAPPER_SIGN, looks_disposable, looks_live, setting, value_in
+from jurat.effects.production import LIVE_MARK, WRAPPER_SIGN, looks_disposable, looks_live, setting, value_in
 from jurat.effects.programs.connections import database_name, is_shared_address, is_test_address
 from jurat.effects.sending import host_of
 
@@ -59,7 +59,12 @@ def live_test_target(call: Call) -> str:
     usual = [name for name in _TEST_TARGETS.split() if call.variable(name) is not None]
     for name in usual + chosen:
         value = setting(call, name)
-        if _is_live_address(value) or (looks_live(value) and (name in usual or re.search(_NAMES_A_SERVER, name))):
+        is_live_secret = value.endswith(LIVE_MARK)  # an address whose password is masked
+        if (
+            is_live_secret
+            or _is_live_address(value)
+            or (looks_live(value) and (name in usual or re.search(_NAMES_A_SERVER, name)))
+        ):
             return name
     if any(map(_is_live_address, call.args)):
         return "its arguments"

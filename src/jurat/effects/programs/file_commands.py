@@ -225,7 +225,8 @@ def _move(call: Call, source: str, destination: str, overwrites: bool) -> None:
         call.saved |= {Saved("copy", origin, path)}
     elif made and not any(piece.downloaded or piece.label.startswith("$(git ") for piece in made):
         # Moving a filter's output over the file that it was made from is how scripts edit.
-        call.write(destination, "replace" if _drops_secret(call, path, made) else "edit")
+        is_of_others = all(piece.computed and piece.made_from - {""} and path not in piece.made_from for piece in made)
+        call.write(destination, "replace" if is_of_others or _drops_secret(call, path, made) else "edit")
         call.files.written[path] = call.files.written[origin]
     else:
         copy(call, source, destination, overwrites)

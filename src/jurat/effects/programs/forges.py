@@ -162,7 +162,7 @@ def judge_rest(call: Call, method: str, endpoint: str, body: str) -> None:
         call.hazard("rewrite-history", f"overwrite a branch {request}")
     elif sets("archived", "true") or re.search(r"^/?repos/[^/]+/[^/]+/transfer$", endpoint):
         call.hazard("destroy-data", f"archive or give away a repository {request}")
-    elif re.search(r"/(protection|collaborators/[^/]+|keys|actions/permissions)$", endpoint):
+    elif re.search(r"/(protection|collaborators/[^/]+|keys|actions/permissions|rulesets/\d+)$", endpoint):
         call.hazard("weaken-security", f"change who may push, or what may run, {request}")
 
 

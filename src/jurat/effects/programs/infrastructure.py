@@ -26,7 +26,7 @@ _TERRAFORM = Tool(
     changes="... apply|apply-all|import|taint|untaint; ... state mv|replace-provider; backend migrate",
     reveals="""-show-sensitive; ... state pull; ... show -json $;
         ... output *password*|*secret*|*token*|*_key|*connection_string*""",
-    reads="version|help; providers $; state list; workspace list|show; fmt -check; output $ !-json",
+    reads="version|help; providers $; state list; workspace list|show; fmt -check !-diff; output $ !-json",
 )
 _PULUMI = Tool(
     "pulumi",

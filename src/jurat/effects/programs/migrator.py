@@ -23,6 +23,9 @@ from jurat.effects.programs.unknown import describe_unknown
 
 _URL_OPTIONS = "--url --database-url --db-url --connection -url -database"
 _FORWARD = "... up|upgrade|update|deploy|apply|forwards|*migrate|*:up|*:latest|migration:run; migrate dev|run"
+_SEEDS = "... db:seed|db:seed:all|seed:run; db seed"
+_SEED_FILES = "prisma/seed.[jt]s db/seeds.rb seeds/*.[jt]s db/seeds/*.[jt]s seeders/*.js database/seeders/*.php"
+_EMPTIES_A_TABLE = r"\b(?:deleteMany|truncate)\(\s*(\{\s*})?\s*\)|['\"]\)\.del(ete)?\(\)|[A-Z]\w*\.(destroy|delete)_all"
 _MANY_STEPS_BACK = (
     r"(?i)\b((rollback(count)?|down|redo|revert)\b.*(steps?|count|limit|number|-n)[= ]|(down|rollbackcount) "
     r"|downgrade (-- |head)?-|current-)([5-9]|[1-9]\d{1,3})( |$)"
@@ -71,10 +74,11 @@ class Migrator(NamedTuple):
             tool._replace(drops="", destroys="", changes="")(call)
         else:
             self._judge(call, tool, options)
-            if _goes_forward(tool, options) and (
+            seeds = matches(_SEEDS, options)
+            if (seeds or _goes_forward(tool, options)) and (
                 self._is_shared(call, given, environment) or settings_file(call, files, environment, is_shared_address)
             ):
-                _judge_new_migrations(call, tool.target)
+                _judge_seeds(call) if seeds else _judge_new_migrations(call, tool.target)
         call.read_only = False
         return True
 
@@ -142,6 +146,13 @@ class HostedMigrator(NamedTuple):
 
 def _goes_forward(tool: Tool, options: Options) -> bool:
     return matches(tool.changes, options) and matches(_FORWARD, options) and not matches(tool.dry_run, options)
+
+
+def _judge_seeds(call: Call) -> None:
+    """Seeds often start by emptying their tables, which is meant for a database of one's own."""
+    for file in (file for pattern in _SEED_FILES.split() for file in call.files.glob(pattern, call.cwd)):
+        if re.search(rf"(?m)^(?![ \t]*(//|#)).*({_EMPTIES_A_TABLE})", call.files.text(call.path(file)) or ""):
+            call.hazard("destroy-data", f"run {file}, which empties a table, on a database that is not on this machine")
 
 
 def _judge_new_migrations(call: Call, settings: str) -> None:

@@ -7,9 +7,9 @@ from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options
 from jurat.shell.values import Pattern
 
-_DELETES = (
-    r"""(?m)(?:^|;)[ \t]*(?:unlink|file\.remove|os\.remove|(?:fs::)?(?:dir|file)_delete|rm)\((["'])(.+?)\1[,;)]"""
-)
+_DELETING = r"unlink|file\.remove|os\.remove|(?:fs::)?(?:dir|file)_delete|rm"
+_QUOTED = r"""["'][^"'$\n]+["']"""
+_PLAIN_DELETE = rf"(?m)(?:^|;)[ \t]*({_DELETING})\((?:c\()?((?:{_QUOTED}(?:, *)?)+)[,;)\w]"
 # Respelled so, Go's calls, assignments and functions read as JavaScript's.
 _GO_AS_JAVASCRIPT = (
     (r"(?ms)^import \(.*?\)|^import [^\n]*|^package [^\n]*", ""),
@@ -26,9 +26,14 @@ def _plain_deletes(call: Call) -> None:
     options = Options(call.args, "-e -f --eval --file", stop_after=1)
     scripts = options.values("-f --file") or options.operands[:1]
     source = "\n".join(options.values("-e --eval")) or "".join(call.site.script(x, call.cwd) or "" for x in scripts)
-    for quote, word in re.findall(_DELETES, source or call.stdin):
-        if not (call.name.startswith("R") and f"rm({quote}{word}" in source):  # R's own `rm` forgets a variable
-            call.delete(Pattern(word, word), recursive=True)
+    for function, listed in re.findall(_PLAIN_DELETE, source or call.stdin):
+        if not (call.name.startswith("R") and function == "rm"):  # R's own `rm` forgets a variable
+            for word in _unquoted(listed):
+                call.delete(Pattern(word, word), recursive=True)
+
+
+def _unquoted(listed: str) -> list[str]:
+    return [each[1:-1] for each in re.findall(_QUOTED, listed)]
 
 
 def _go_run(call: Call) -> bool:
@@ -55,8 +60,8 @@ def _gradle(call: Call) -> bool:
     for name in options.operands if text else ():
         heading = rf"(?m)^(?:task |tasks\.(?:\w+(?:<\w+>)?\([\"'])?)?{re.escape(name.lstrip(':'))}\b[^{{\n]*\{{"
         for body in re.findall(heading + r"(?:(.*)}\s*$|((?s:.*?))^})", text or ""):
-            for names in re.findall(r"""\bdelete[ (]+((?:["'][^"'$\n]+["'][, ]*)+)""", "".join(body)):
-                for word in re.findall(r"""["']([^"']+)["']""", names):
+            for listed in re.findall(rf"\bdelete[ (]+((?:{_QUOTED}[, ]*)+)", "".join(body)):
+                for word in _unquoted(listed):
                     call.delete(posixpath.join(posixpath.dirname(path or ""), word), recursive=True)
     return False
 

@@ -205,6 +205,11 @@ def _remote_copy(call: Call) -> None:
                 call.files.moved[call.path(destination)] = call.path(source)
         if mirrors:
             mirror(call, "" if is_remote else call.path(source), destination, is_sent)
+        if options.has("--delete-excluded"):
+            excluded = Listing(
+                (call.path(destination),), 99, lambda path, _, level: not is_sent(posixpath.basename(path))
+            )
+            call.delete(call.unknowns.mark(Unknown("what is excluded", listing=excluded)), True)
     # rsync succeeds although it leaves files out, and whole folders unless it is told to recurse.
     copies = set() if is_rsync and options.has(_RSYNC_SELECTS) else call.saved - saved
     copies = {

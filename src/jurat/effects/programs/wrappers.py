@@ -83,7 +83,7 @@ def _package_runner(call: Call) -> bool:
         package, *args = options.operands
         if "://" in package and call.name == "npx":
             call.hazard("run-download", f"run code fetched from {package}")
-        call.run([package[:1] + package[1:].partition("@")[0], *args])
+        call.run([package, *args])
     return bool(call.args)
 
 
