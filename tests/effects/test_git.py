@@ -180,6 +180,7 @@ def test_slips_in_refs_and_options(busy_project):
         pass git push origin "$(git branch --show-current):review"
         pass B=topic; git push origin "$B:review"
         pass git push origin "$SOURCE_BRANCH"
+        pass git push origin "$SOURCE_BRANCH:$SOURCE_BRANCH"
         pass git restore --stag src/app.py
         ask  git checkout -b try && git commit -am try && git checkout main && git branch -D try
         pass git checkout -b try && git commit -am try && git checkout main && git merge try && git branch -D try
@@ -216,6 +217,8 @@ def test_steps_that_only_look_like_losses(busy_project):
         ask  git ls-files -m | xargs git restore
         pass git stash -u && git switch -c topic && git stash apply && git stash drop
         pass git clone . /tmp/no-such-copy && cd /tmp/no-such-copy && git filter-repo --path docs
+        ask  git worktree add /tmp/no-such-tree && cd /tmp/no-such-tree && git filter-repo --path docs
+        ask  mkdir fresh && cd fresh && git reflog expire --all
     """)
 
 

@@ -42,12 +42,8 @@ class Access:
     def send(self, host: str, *values: str, logs_in: bool = False, own_machine: bool = False) -> None:
         if values:
             self.world.on_send(host)
-        files = (
-            []
-            if own_machine or is_loopback(host)
-            else [file for piece in self.unknowns.pieces(*values) for file in piece.reading]
-        )
-        for file in filter(self.files.exists, files):
+        files = (file for piece in self.unknowns.pieces(*values) for file in piece.reading)
+        for file in () if own_machine or is_loopback(host) else filter(self.files.exists, files):
             if shows_anyone(host) or self._is_personal(file):
                 self.hazard("publish", f"send {self.label(file, '')} to {self.unknowns.show(host)}")
         for secret in (*self.unknowns.secrets(*values), *spelled_keys(*values)):

@@ -68,10 +68,8 @@ def _delete_spelled(site: Access, word: str, state: State, template: Delete) -> 
     if emptied and emptied != glob and is_known(emptied):
         _delete_matches(site, Pattern(emptied, emptied), state, template._replace(basis="if-empty", word=shown))
     if state.variables.get(HOME_IF_EMPTY) == state.cwd and is_known(word) and not word.startswith("/"):
-        at_home = state._replace(cwd=site.world.home)
-        _delete_matches(
-            site, Pattern(word, glob), at_home, template._replace(basis="if-empty", word="the `cd` before it")
-        )
+        if_empty = template._replace(basis="if-empty", word="the `cd` before it")
+        _delete_matches(site, Pattern(word, glob), state._replace(cwd=site.world.home), if_empty)
     first = unknowns.whole(word[:1])
     if not word or (template.basis == "moved" and not is_known(word + state.cwd)):
         return

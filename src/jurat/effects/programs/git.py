@@ -92,11 +92,16 @@ def _subcommand(call: Call, settings: list[str]) -> None:
     elif command == "bisect" and call.args[1:2] == ["run"]:
         call.run(call.args[2:])
     else:
-        is_new_clone = not call.site.host and is_known(call.cwd) and call.files.disk.kind(call.cwd) == "missing"
-        if not is_new_clone or command == "credential":
+        if not _is_in_new_clone(call) or command == "credential":
             _HISTORY(call)
         call.read_only = False
         call.once(["git alias", command], lambda: _follow_alias(call, command, settings))
+
+
+def _is_in_new_clone(call: Call) -> bool:
+    """A new worktree or a new folder would share the history of the repository that is there."""
+    is_new = not call.site.host and is_known(call.cwd) and call.files.disk.kind(call.cwd) == "missing"
+    return is_new and call.cwd not in call.files.made_folders and call.site.has_run("git", "clone")
 
 
 def _follow_alias(call: Call, name: str, settings: list[str]) -> None:
@@ -193,7 +198,7 @@ def _push(call: Call) -> None:
         return
     if options.may_have("-f --force --mirror") or any(ref.startswith("+") for ref in refs):
         call.hazard("rewrite-history", f"overwrite commits in the remote repository with `{call.shown}`")
-    elif options.may_have("-d --delete --prune") or any(ref.startswith(":") for ref in refs):
+    elif options.may_have("-d --delete --prune") or any(ref.startswith(":") and ref != ":" for ref in refs):
         call.hazard("destroy-data", f"delete branches or tags in the remote repository with `{call.shown}`")
     elif any(word.rpartition(":")[2] in ("production", "prod", "heroku") for word in options.operands):
         call.hazard("change-production", f"deploy with `{call.shown}`", "its arguments")

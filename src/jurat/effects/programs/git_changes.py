@@ -195,9 +195,8 @@ def _stash(call: Call) -> None:
         is_back = verb == "pop" or Saved("commits", top_of(call), "stash@{0}") in call.saved
         for saved in () if is_back else stashed:  # what this very call stashed is lost with it
             change(call, saved.kind, [saved.path])
-        if verb == "drop" and call.site.has_run(
-            "git", "stash", "pop"
-        ):  # the stash is still there only if the pop failed
+        # After a pop, the stash is still there only if the pop failed.
+        if verb == "drop" and call.site.has_run("git", "stash", "pop"):
             change(call, "tracked", [WHOLE_TREE])
         if verb == "clear" or (verb == "drop" and (options.operands[1:] or not stashed)):
             change(call, "stash", ["*"] if verb == "clear" else options.operands[1:] or ["stash@{0}"])
