@@ -179,6 +179,8 @@ def test_slips_in_refs_and_options(busy_project):
         ask  git push origin "$SOURCE_BRANCH:main"
         pass git push origin "$(git branch --show-current):review"
         pass B=topic; git push origin "$B:review"
+        ask  git branch | grep old | while read name; do git push origin ":$name"; done
+        ask  git push origin ":$SOURCE_BRANCH"
         pass git push origin "$SOURCE_BRANCH"
         pass git push origin "$SOURCE_BRANCH:$SOURCE_BRANCH"
         pass git restore --stag src/app.py

@@ -189,19 +189,22 @@ def _tracked_or_not(call: Call, options: Options) -> Listing:
 
 def _push(call: Call) -> None:
     options = Options(call.args[1:], "-o --push-option --repo --receive-pack")
-    # If the variable is unset, or a search found nothing for it, `$BRANCH:main` deletes main.
-    refs = [
-        call.unknowns.replace(ref, lambda piece: "" if piece.computed or is_unset(call, piece) else None)
-        for ref in options.operands[1:]
-    ]
+    refs = options.operands[1:]
     if options.has("-n --dry-run"):
         return
     if options.may_have("-f --force --mirror") or any(ref.startswith("+") for ref in refs):
         call.hazard("rewrite-history", f"overwrite commits in the remote repository with `{call.shown}`")
-    elif options.may_have("-d --delete --prune") or any(ref.startswith(":") and ref != ":" for ref in refs):
+    elif options.may_have("-d --delete --prune") or any(_may_delete(call, ref) for ref in refs):
         call.hazard("destroy-data", f"delete branches or tags in the remote repository with `{call.shown}`")
     elif any(word.rpartition(":")[2] in ("production", "prod", "heroku") for word in options.operands):
         call.hazard("change-production", f"deploy with `{call.shown}`", "its arguments")
+
+
+def _may_delete(call: Call, ref: str) -> bool:
+    """`$BRANCH:main` deletes main if the variable is unset, or if a search found nothing for it."""
+    source, _, target = ref.partition(":")
+    at_worst = call.unknowns.replace(source, lambda piece: "" if piece.computed or is_unset(call, piece) else None)
+    return bool(target) and target != source and not at_worst
 
 
 def _config(call: Call) -> None:
