@@ -8,7 +8,8 @@ from importlib import import_module
 from typing import Any, ClassVar, NamedTuple
 
 from jurat import locations
-from jurat.errors import AuthenticationError, JuratError, MissingError, NetworkError
+from jurat.errors import AuthenticationError, JuratError, MissingError, NetworkError, ProtocolError
+from jurat.hosts import NO_OPINION
 from jurat.run.child import Conversation
 from jurat.run.keeper import GRACE_SECONDS
 from jurat.run.routes import Sandbox
@@ -19,7 +20,7 @@ START_SECONDS = 90.0
 MOST_RETRIES = 10
 
 # A hook call that is answered with no opinion, and leaves no record.
-PROBE = {"hook_event_name": "Probe"}
+_PROBE = {"hook_event_name": "Probe"}
 _INSTALL = {"codex": "npm install -g @openai/codex", "claude": "npm install -g @anthropic-ai/claude-code"}
 
 
@@ -113,6 +114,15 @@ class Agent(ABC):
 
     def _permitted(self, call: Call, reason: str) -> bool:
         return bool(self.launch.permit and self.launch.permit(call, reason))
+
+    def _probe(self, host: str, call_hook: Callable[[dict[str, str]], Any]) -> None:
+        """Raises unless a call of the hook tool, made through the agent, reaches jurat's server."""
+        try:
+            reply = call_hook({"host": host, **_PROBE})["content"][0]["text"]
+        except ProtocolError as error:
+            reply = str(error)
+        if reply != NO_OPINION:
+            raise self._ungated(f"jurat's server does not answer ({reply})", f"run `jurat doctor {host}`")
 
     def _ungated(self, cause: str, fix: str) -> JuratError:
         return MissingError(f"nothing was run, because the gate is not active in {self.title}: {cause}", fix)

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from jurat.errors import InputError, JuratError, ProtocolError
-from jurat.hosts import NO_OPINION, claude, wired_scopes
+from jurat.hosts import claude, wired_scopes
 from jurat.hosts.borrowers import readable_by_copilot
 from jurat.hosts.json_lines import Message
 from jurat.hosts.wiring import HOOK_TOOL, SERVER, Settings, server_entry, set_hooks
 from jurat.pipeline.turns import record_answer
 from jurat.run.agent import (
-    PROBE,
     START_SECONDS,
     Agent,
     Call,
@@ -100,13 +99,7 @@ class Claude(Agent):
             raise self._ungated("it does not load this run's hooks", "check that its managed settings permit hooks")
 
     def _check_server(self) -> None:
-        try:
-            probe = self._ask("mcp_call", tool=f"mcp__{SERVER}__{HOOK_TOOL}", arguments={"host": "claude", **PROBE})
-            reply = probe["content"][0]["text"]
-        except ProtocolError as error:
-            reply = str(error)
-        if reply != NO_OPINION:
-            raise self._ungated(f"jurat's server does not answer ({reply})", "run `jurat doctor claude`")
+        self._probe("claude", lambda given: self._ask("mcp_call", tool=f"mcp__{SERVER}__{HOOK_TOOL}", arguments=given))
         answering = next(each["config"] for each in self._ask("mcp_status")["mcpServers"] if each["name"] == SERVER)
         if any(answering.get(key) != value for key, value in server_entry().items()):
             raise self._ungated("another server has the name `jurat`", "remove it with `claude mcp remove jurat`")

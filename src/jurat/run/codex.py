@@ -10,13 +10,12 @@ from typing import Any
 import tomlkit
 
 from jurat.errors import InputError, JuratError, ProtocolError
-from jurat.hosts import NO_OPINION, codex
+from jurat.hosts import codex
 from jurat.hosts.codex_trust import is_active
 from jurat.hosts.json_lines import Message
 from jurat.hosts.wiring import HOOK_TOOL, SERVER, Settings, is_ours, set_hooks
 from jurat.locations import work_tree
 from jurat.run.agent import (
-    PROBE,
     START_SECONDS,
     Agent,
     Call,
@@ -114,13 +113,8 @@ class Codex(Agent):
         hooks = self._our_hooks({"threadId": self.thread})
         if sum(hook["source"] == _THIS_RUN and is_active(hook) for hook in hooks) < len(codex.hook_entries()):
             raise self._ungated("it does not load this run's hooks", "check that its managed settings permit hooks")
-        probe = {"threadId": self.thread, "server": SERVER, "tool": HOOK_TOOL, "arguments": {"host": "codex", **PROBE}}
-        try:
-            reply = self._ask("mcpServer/tool/call", probe)["content"][0]["text"]
-        except ProtocolError as error:
-            reply = str(error)
-        if reply != NO_OPINION:
-            raise self._ungated(f"jurat's server does not answer ({reply})", "run `jurat doctor codex`")
+        tool = {"threadId": self.thread, "server": SERVER, "tool": HOOK_TOOL}
+        self._probe("codex", lambda given: self._ask("mcpServer/tool/call", tool | {"arguments": given}))
 
     def _ask(self, method: str, params: Settings) -> Any:
         number = next(self._numbers)
