@@ -52,7 +52,7 @@ class Access:
 
     def _is_personal(self, path: str) -> bool:
         is_kept = any(inside(path, f"{self.world.home}/{folder}") for folder in ("Desktop", "Documents", "Pictures"))
-        return is_kept and not self.files.nearest(path, ".git")
+        return is_kept and not self.files.repository(path)
 
     def hold(self, content: str) -> str:
         path = f"/dev/fd/{63 + len(self.files.written)}"

@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Iterator
 
 from jurat.effects.files import Files, NoDisk
-from jurat.effects.ignores import is_ignored, is_in_ignored_folder
+from jurat.effects.ignores import is_ignored, is_ignored_by_name
 from jurat.effects.model import World, inside
+from jurat.secrets import Secret as Found
 from jurat.secrets import find_secrets, is_credential_file
 from jurat.secrets.files import STORES
 from jurat.shell.values import Secret, is_known
@@ -19,6 +20,7 @@ USUAL_SECRETS = (
 )
 """Stands for secrets that we cannot see, when we ask whether a search would print them."""
 MAX_PRIVATE = 1 << 16
+_SHORTEST_PASSWORD = 12  # a shorter one is most likely a local service's
 _UNSEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "vendor", "target", "__pycache__", "site-packages"))
 _BINARY_STORES = (".jks", ".keystore", ".p12", ".pfx", ".kdbx")
 _SETTINGS_ENDINGS = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".plist", "rc")
@@ -45,7 +47,7 @@ def secret_in(path: str, label: str, world: World, files: Files) -> Secret | Non
     if not (is_mixed or is_credential or may_be_settings(path)) or _is_test_data(path, files):
         return None
     if not is_credential:
-        return _keys_among_settings(path, label, files) if is_mixed else _private_settings(path, label, files)
+        return _mixed_settings(path, label, files) if is_mixed else _private_settings(path, label, files)
     if files.is_folder(path):
         return None
     name = posixpath.basename(path).lower()
@@ -67,9 +69,8 @@ def _is_test_data(path: str, files: Files) -> bool:
     """Tests come with keys of their own. An `.env` among them, or what git ignores there, may be real."""
     if "/fixtures/" in path or "/testdata/" in path:
         return True
-    marker = "test" in path and ".env" not in path and files.nearest(posixpath.dirname(path), ".git")
-    below = path[len(posixpath.dirname(marker)) :] if marker else ""
-    return bool(re.search(r"/_*tests?_*/", below)) and not is_ignored(path, files)
+    top = "test" in path and ".env" not in path and files.repository(posixpath.dirname(path))
+    return bool(top and re.search(r"/_*tests?_*/", path[len(top) :])) and not is_ignored(path, files)
 
 
 def may_be_settings(path: str) -> bool:
@@ -89,14 +90,12 @@ def _private_settings(path: str, label: str, files: Files) -> Secret | None:
     text = None if path.endswith(".log") else files.disk.text(path, MAX_PRIVATE + 1)
     if not text or len(text) > MAX_PRIVATE or not _UNSEARCHED.isdisjoint(path.split("/")):
         return None
-    is_named = re.fullmatch(_MEANT_FOR_SECRETS, posixpath.basename(path).lower())
-    if not is_named and not find_secrets(text):  # the usual case, which needs no look at what git ignores
-        return None
-    if not is_ignored(path, files):
-        return _keys_among_settings(path, label, files, shortest=MAX_PRIVATE)
-    if is_named and files.nearest(posixpath.dirname(path), ".git") and not is_in_ignored_folder(path, files):
+    if re.fullmatch(_MEANT_FOR_SECRETS, posixpath.basename(path).lower()) and is_ignored_by_name(path, files):
         return Secret(label, "settings", tuple(text.splitlines()))
-    return _keys_among_settings(path, label, files)
+    found = find_secrets(text)
+    # Most settings have no finding, and then what git ignores need not be looked up.
+    shortest = _SHORTEST_PASSWORD if found and is_ignored(path, files) else MAX_PRIVATE
+    return _keys_among(found, text, path, label, shortest)
 
 
 def _is_key_file(path: str, files: Files) -> bool:
@@ -104,15 +103,17 @@ def _is_key_file(path: str, files: Files) -> bool:
     return is_known(path) and '"private_key"' in (files.disk.text(path, 512) or "")
 
 
-def _keys_among_settings(path: str, label: str, files: Files, shortest: int = 12) -> Secret | None:
-    """A value in no key's format needs `shortest` characters: a short one is most likely a local service's."""
+def _mixed_settings(path: str, label: str, files: Files) -> Secret | None:
     text = (files.disk.text(path, 1 << 20) if is_known(path) else None) or ""
     if path.endswith("/.git/config") and not re.search(r"://[^/\s]+@", text):  # the usual case, and a frequent one
         return None
+    return _keys_among(find_secrets(text), text, path, label, _SHORTEST_PASSWORD)
+
+
+def _keys_among(found: list[Found], text: str, path: str, label: str, shortest: int) -> Secret | None:
+    """A value in no key's format needs `shortest` characters, but in Terraform's files."""
     shortest = 0 if ".tf" in path[-16:] else shortest
-    keys = {
-        text[each.start : each.end] for each in find_secrets(text) if each.certain or each.end - each.start >= shortest
-    }
+    keys = {text[each.start : each.end] for each in found if each.certain or each.end - each.start >= shortest}
     lines = tuple(line for line in text.splitlines() if any(key.partition("\n")[0] in line for key in keys))
     return Secret(label, "settings", lines) if lines else None
 

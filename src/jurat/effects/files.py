@@ -110,6 +110,10 @@ class Files:
                 break
         return None
 
+    def repository(self, folder: str) -> str:
+        """The top of the git work tree that holds `folder`, or nothing."""
+        return posixpath.dirname(self.nearest(folder, ".git") or "")
+
     def glob(self, pattern: str, cwd: str, hidden: bool = False) -> list[str]:
         """Matches, spelled as the pattern spells them. `**` goes to any depth, as it does in zsh."""
         found = ["/" if pattern.startswith("/") else ""]

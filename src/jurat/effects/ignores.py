@@ -29,6 +29,12 @@ def is_in_ignored_folder(path: str, files: Files) -> bool:
     return is_ignored(posixpath.dirname(path) + "/-", files)
 
 
+def is_ignored_by_name(path: str, files: Files) -> bool:
+    """Whether a repository ignores this very file, and not a folder that holds it."""
+    is_in_repository = files.repository(posixpath.dirname(path))
+    return bool(is_in_repository) and is_ignored(path, files) and not is_in_ignored_folder(path, files)
+
+
 def changes_ignores(effects: Iterable[Effect]) -> bool:
     return any(isinstance(each, Write | Delete) and each.path.endswith("/.gitignore") for each in effects)
 

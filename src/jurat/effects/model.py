@@ -127,6 +127,10 @@ class World(NamedTuple):
     on_send: Callable[[str], None] = lambda host: None  # told of each place that the call would send something to
     uncommitted: Callable[[str], Sequence[str]] = lambda folder: ()  # the new and changed files in a folder
 
+    @property
+    def user(self) -> str:
+        return self.home.rpartition("/")[2]
+
 
 def inside(path: str, folder: str) -> bool:
     """Whether `path` is `folder` or lies under it."""

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from jurat.effects import ToolCall
 from jurat.errors import InputError
 
-ToolCall = tuple[str, dict[str, Any]]
 _HEADERS = ("*** Add File:", "*** Delete File:", "*** Update File:")
 _MOVE = "*** Move to:"
 

@@ -71,7 +71,7 @@ class Site(Access):
         if name.isupper() and (is_secret_name(name) or (value and "://" in value and "@" in value)):
             return self._secret(name, value or "")
         if value is None and name in ("TMPDIR", "USER"):
-            usual = "/tmp" if name == "TMPDIR" else posixpath.basename(self.world.home)
+            usual = "/tmp" if name == "TMPDIR" else self.world.user
             return self.unknowns.mark(Unknown(f"${name}", usual=usual, may_be_empty=name == "TMPDIR"))
         # A script that sets a variable does not expect to inherit it: where the assignment was skipped, it is empty.
         return "" if value is None and name in self.assigned else value
@@ -139,7 +139,7 @@ class Site(Access):
         """Installed software is a program like any other: we follow the user's and the project's scripts."""
         if "/node_modules/" in path or "/site-packages/" in path:
             return True
-        project = posixpath.dirname(self.files.nearest(cwd, ".git") or posixpath.join(cwd, "."))
+        project = self.files.repository(cwd) or cwd
         if inside(path, project) and project not in ("/", self.world.home):
             return False
         return path.startswith(self.world.home + "/.") or any(inside(path, folder) for folder in _INSTALLED)

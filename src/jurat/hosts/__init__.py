@@ -10,7 +10,6 @@ from jurat.errors import InputError
 
 HOSTS = ("claude", "codex", "pi", "opencode", "gemini", "antigravity", "cursor", "copilot")
 Payload = Mapping[str, Any]
-ToolCall = tuple[str, dict[str, Any]]  # a tool and its arguments, as Claude Code spells them
 NO_OPINION = "{}"
 
 

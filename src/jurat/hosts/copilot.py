@@ -4,8 +4,9 @@ import json
 import os
 from typing import Any
 
+from jurat.effects import ToolCall
 from jurat.effects.patches import as_batch
-from jurat.hosts import NO_OPINION, Payload, ToolCall, Wired
+from jurat.hosts import NO_OPINION, Payload, Wired
 from jurat.hosts.payloads import as_object, text_of
 from jurat.hosts.translating import Table, for_each, translated
 from jurat.pipeline import Event, judge_call

@@ -4,7 +4,8 @@ import json
 import os
 from typing import Any
 
-from jurat.hosts import Payload, ToolCall, Wired
+from jurat.effects import ToolCall
+from jurat.hosts import Payload, Wired
 from jurat.hosts.approvals import refusal_for, refusal_of_input
 from jurat.hosts.payloads import as_object, text_of
 from jurat.hosts.translating import Table, folders_in, run_in, translated

@@ -5,7 +5,8 @@ import os
 import re
 from typing import Any
 
-from jurat.hosts import NO_OPINION, Payload, ToolCall, Wired
+from jurat.effects import ToolCall
+from jurat.hosts import NO_OPINION, Payload, Wired
 from jurat.hosts.approvals import refusal_for, refusal_of_input
 from jurat.hosts.payloads import as_object, text_of
 from jurat.hosts.translating import Table, for_each, run_in, translated

@@ -3,8 +3,9 @@
 import json
 import os
 
+from jurat.effects import ToolCall
 from jurat.effects.patches import as_batch
-from jurat.hosts import NO_OPINION, Payload, ToolCall, Wired
+from jurat.hosts import NO_OPINION, Payload, Wired
 from jurat.hosts.approvals import refusal_for, refusal_of_input
 from jurat.hosts.payloads import as_object, text_of
 from jurat.hosts.translating import Table, run_in, translated

@@ -4,8 +4,9 @@ import json
 import os
 from typing import Any
 
+from jurat.effects import ToolCall
 from jurat.errors import JuratError
-from jurat.hosts import NO_OPINION, Payload, ToolCall, Wired
+from jurat.hosts import NO_OPINION, Payload, Wired
 from jurat.hosts.approvals import refusal_for, refusal_of_input
 from jurat.hosts.payloads import as_object, local_path, text_of
 from jurat.pipeline import Event, judge_call

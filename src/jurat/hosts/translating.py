@@ -4,8 +4,9 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from jurat.effects import ToolCall
 from jurat.effects.model import inside
-from jurat.hosts import Payload, ToolCall
+from jurat.hosts import Payload
 from jurat.locations import project_root
 from jurat.pipeline import Event
 

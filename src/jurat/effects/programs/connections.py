@@ -107,7 +107,7 @@ def file_target(call: Call, word: str) -> Target:
     if word in ("", ":memory:"):
         return Target(local=True, disposable=True)
     path = call.path(word)
-    project = posixpath.dirname(call.files.nearest(posixpath.dirname(path), ".git") or "")
+    project = call.files.repository(posixpath.dirname(path))
     is_scratch = any(inside(path, each) for each in _TEMPORARY) and not (project or inside(path, call.site.world.home))
     local, live = is_on_this_machine(call), production_sign(call, [word.removeprefix(call.cwd)])
     is_test = local and not live and looks_disposable(call.unknowns.show(posixpath.basename(path)))

@@ -8,7 +8,7 @@ import re
 from fnmatch import fnmatchcase
 
 from jurat.effects.call import Call, Handler
-from jurat.effects.ignores import is_ignored, is_in_ignored_folder
+from jurat.effects.ignores import is_ignored_by_name
 from jurat.effects.options import Options
 from jurat.effects.patterns import quick_regex
 from jurat.effects.programs.process_names import is_broad
@@ -52,7 +52,7 @@ def _grep(call: Call) -> None:
     is_pointed = is_rg and any(re.search(_KEEPS_CREDENTIALS, word) for word in files)
 
     def is_searched(path: str) -> bool:
-        is_seen = searches_all or not (posixpath.basename(path).startswith(".") or _is_ignored_file(call, path))
+        is_seen = searches_all or not (posixpath.basename(path).startswith(".") or is_ignored_by_name(path, call.files))
         return is_seen and _is_searched(path, options)
 
     content = call.read(files, below=is_searched if searches_all or is_pointed else None)
@@ -67,11 +67,6 @@ def _grep(call: Call) -> None:
         narrows = found.processes and not options.has("-v --invert-match")
         processes = next(filter(is_broad, patterns), "") if narrows else found.processes
         call.prints(found._replace(secrets=tuple(filter(None, kept)), computed=True, processes=processes))
-
-
-def _is_ignored_file(call: Call, path: str) -> bool:
-    is_in_repository = call.files.nearest(posixpath.dirname(path), ".git")
-    return bool(is_in_repository) and is_ignored(path, call.files) and not is_in_ignored_folder(path, call.files)
 
 
 def _narrowed(call: Call, lines: str, patterns: list[str], options: Options) -> str:

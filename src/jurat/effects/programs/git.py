@@ -146,8 +146,8 @@ def _read(call: Call, command: str, options: Options) -> None:
         call.prints(patch._replace(computed=True, patch_of=(kind, *map(call.path, paths or [top_of(call)]))))
     _note_clean_tree(call, " ".join(call.args))
     if command == "rev-parse" and options.has("--show-toplevel"):
-        top = call.files.nearest(call.cwd, ".git")
-        call.output, call.may_fail = top and posixpath.dirname(top) + "\n", not top
+        top = call.files.repository(call.cwd)
+        call.output, call.may_fail = f"{top}\n" if top else None, not top
     elif command == "rev-parse" and options.has("--git-dir --git-common-dir --absolute-git-dir --git-path"):
         usual = posixpath.join(top_of(call), ".git", *operands[:1])
         call.prints(Unknown("$(git rev-parse …)", usual=usual, may_be_empty=False))

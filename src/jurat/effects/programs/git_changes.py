@@ -69,7 +69,7 @@ def reverse_patch(call: Call) -> None:
 
 
 def top_of(call: Call) -> str:
-    return posixpath.dirname(call.files.nearest(call.cwd, ".git") or posixpath.join(call.cwd, ".git"))
+    return call.files.repository(call.cwd) or call.cwd
 
 
 def head_name(call: Call) -> str:

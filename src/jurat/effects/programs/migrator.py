@@ -78,7 +78,10 @@ class Migrator(NamedTuple):
             if (seeds or _goes_forward(tool, options)) and (
                 self._is_shared(call, given, environment) or settings_file(call, files, environment, is_shared_address)
             ):
-                _judge_seeds(call) if seeds else _judge_new_migrations(call, tool.target)
+                if seeds:
+                    _judge_seeds(call)
+                else:
+                    _judge_new_migrations(call, tool.target)
         call.read_only = False
         return True
 

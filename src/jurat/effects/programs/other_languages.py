@@ -5,6 +5,7 @@ import re
 
 from jurat.effects.call import Call, Handler
 from jurat.effects.options import Options
+from jurat.effects.programs.spec import each
 from jurat.shell.values import Pattern
 
 _DELETING = r"unlink|file\.remove|os\.remove|(?:fs::)?(?:dir|file)_delete|rm"
@@ -33,7 +34,7 @@ def _plain_deletes(call: Call) -> None:
 
 
 def _unquoted(listed: str) -> list[str]:
-    return [each[1:-1] for each in re.findall(_QUOTED, listed)]
+    return [quoted[1:-1] for quoted in re.findall(_QUOTED, listed)]
 
 
 def _go_run(call: Call) -> bool:
@@ -67,7 +68,7 @@ def _gradle(call: Call) -> bool:
 
 
 PROGRAMS: dict[str, Handler] = {
-    **dict.fromkeys(("R", "Rscript", "julia", "lua"), _plain_deletes),
-    **dict.fromkeys(("gradle", "gradlew"), _gradle),
+    **each("R Rscript julia lua", _plain_deletes),
+    **each("gradle gradlew", _gradle),
     "go": _go_run,
 }

@@ -60,7 +60,7 @@ def _is_in_own_environment(call: Call) -> bool:
         folder = call.path(f"{posixpath.dirname(call.argv[0])}/..")
     else:
         folder = call.path(call.variable("VIRTUAL_ENV") or (".venv" if call.name == "uv" else "/"))
-    project = posixpath.dirname(call.files.nearest(call.cwd, ".git") or f"{call.cwd}/")
+    project = call.files.repository(call.cwd) or call.cwd
     return inside(folder, project) and call.files.exists(f"{folder}/pyvenv.cfg")
 
 

@@ -1,6 +1,5 @@
 """Finding and killing processes, and scheduling commands."""
 
-import posixpath
 import re
 
 from jurat.effects.call import Call, Handler
@@ -21,8 +20,8 @@ def _selected(call: Call) -> str:
     if not options.operands:
         return "every process of a user" if options.has("-u -U --uid --euid") else ""
     patterns = map(call.unknowns.usual, options.operands)
-    user = posixpath.basename(call.site.world.home)  # it is in the path of most of what the user runs
-    return next((each for each in patterns if is_broad(each) or each.rstrip("/") in (user, call.site.world.home)), "")
+    own = (call.site.world.user, call.site.world.home)  # these are in the path of most of what the user runs
+    return next((each for each in patterns if is_broad(each) or each.rstrip("/") in own), "")
 
 
 def _kill_by_name(call: Call) -> None:

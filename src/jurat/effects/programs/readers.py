@@ -159,7 +159,7 @@ def print_environment(call: Call) -> None:
 
 def _whoami(call: Call) -> None:
     call.read_only = True
-    call.prints(Unknown("$(whoami)", usual=posixpath.basename(call.site.world.home), may_be_empty=False))
+    call.prints(Unknown("$(whoami)", usual=call.site.world.user, may_be_empty=False))
 
 
 def _date(call: Call) -> None:

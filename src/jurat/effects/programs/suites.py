@@ -111,7 +111,7 @@ def _files_in_usual_places(call: Call, paths: Sequence[str]) -> Iterator[str]:
     """Where the call names some, the other tests are left out, but not their setup."""
     named = [posixpath.normpath(word.partition("::")[0]) for word in paths]
     named = [word for word in named if word != "." and call.files.exists(call.path(word))]
-    is_python = call.name.startswith("py")
+    is_python = call.name in ("pytest", "py.test", "unittest")
     folders = _FOLDERS + _BROWSER_FOLDERS * (call.name == "playwright")
     found = [
         posixpath.join(folder, name)

@@ -26,7 +26,7 @@ _IPTABLES = Tool(
 
 
 def _removes_home(call: Call, user: str) -> None:
-    if call.unknowns.usual(user) == call.site.world.home.rpartition("/")[2]:
+    if call.unknowns.usual(user) == call.site.world.user:
         call.delete(call.site.world.home, recursive=True)
 
 

@@ -43,8 +43,6 @@ def _suite_files(call: Call, paths: Sequence[str]) -> Iterable[str]:
     if call.name == "rspec":
         patterns = ["spec/*helper.rb", "spec/support/*.rb", *(word.partition(":")[0] for word in paths)]
         return [file for each in patterns for file in call.files.glob(each, call.cwd) if file.endswith(".rb")]
-    if call.name == "unittest":  # it finds the files that pytest does
-        call = Call(call.site, ["pytest"], call.state, "", call.assigned)
     return files_of_suite(call, paths)
 
 
